@@ -1,0 +1,1 @@
+"""Switchboard's library and per-user backend."""

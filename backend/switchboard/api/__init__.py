@@ -1,0 +1,1 @@
+"""Wire types, the socket server and client, and the agent tools."""

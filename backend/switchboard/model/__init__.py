@@ -1,0 +1,1 @@
+"""Plain types and pure tables. Nothing here does I/O."""

@@ -1,0 +1,66 @@
+"""What travels to an agent, and the control turns that make it ask for it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+SENTENCE = "Call transition_claim() and follow the returned transition instructions."
+
+
+class PayloadKind(StrEnum):
+    BRIEF = "brief"
+    HANDOFF = "handoff"
+    PROMPT = "prompt"
+    REPORT = "report"
+    NOTE = "note"
+
+
+class PayloadState(StrEnum):
+    HELD = "held"  # its transition has not run yet
+    WAITING = "waiting"
+    CLAIMED = "claimed"
+    WITHDRAWN = "withdrawn"
+
+
+class Payload(Struct, frozen=True):
+    id: str
+    kind: PayloadKind
+    frame: str  # who it is for
+    sender: str | None
+    text: str
+    created_at: float
+    note: str = ""  # a brief's purpose, or a handoff's next action
+    transition: str | None = None
+    state: PayloadState = PayloadState.HELD
+    claimed_in: str | None = None  # the launch and turn that claimed it
+    claimed_at: float | None = None
+
+
+class Way(StrEnum):
+    """How the sentence reaches an agent."""
+
+    LAUNCH = "launch"  # as its first prompt
+    PASTE = "paste"
+    WAKE = "wake"
+
+
+class TurnState(StrEnum):
+    PENDING = "pending"
+    SUBMITTED = "submitted"
+    STARTED = "started"  # the prompt hook has come
+    UNCERTAIN = "uncertain"
+    DONE = "done"
+
+
+class ControlTurn(Struct, frozen=True):
+    id: str
+    payload: str
+    frame: str
+    state: TurnState = TurnState.PENDING
+    way: Way | None = None
+    launch: str | None = None
+    submitted_at: float | None = None
+
+    @property
+    def under_way(self) -> bool:
+        return self.state in (TurnState.SUBMITTED, TurnState.STARTED)

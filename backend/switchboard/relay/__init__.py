@@ -1,0 +1,1 @@
+"""What runs beside an agent, and the files through which it reaches the backend."""

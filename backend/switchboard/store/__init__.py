@@ -1,0 +1,1 @@
+"""The SQLite store: its schema, and one small module for each narrow writer."""

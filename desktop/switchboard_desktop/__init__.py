@@ -1,0 +1,1 @@
+"""The tray, its notifications and the windows of views."""
