@@ -1,0 +1,1 @@
+"""What the tests are run on: a scratch instance, a terminal, and scripted models."""
