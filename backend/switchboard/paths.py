@@ -30,11 +30,14 @@ class Paths:
             for folder in (self.run, self.launches):
                 os.makedirs(folder, mode=0o700, exist_ok=True)
         except OSError as error:
-            raise SwitchboardError(
-                "home_unusable",
-                f"Switchboard cannot keep its files in {self.state}: {error.strerror}.",
-                "Make that folder writable, or set SWITCHBOARD_HOME to another.",
-            ) from None
+            raise self.unusable(error) from None
+
+    def unusable(self, error: OSError) -> SwitchboardError:
+        return SwitchboardError(
+            "home_unusable",
+            f"Switchboard cannot keep its files in {self.state}: {error.strerror}.",
+            "Make that folder writable, or set SWITCHBOARD_HOME to another.",
+        )
 
     def socket(self, name: str) -> str:
         """An address for the socket `name` in the run folder, however long that path is."""

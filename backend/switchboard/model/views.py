@@ -32,6 +32,30 @@ class Client(Struct, frozen=True):
     own_cursor: bool  # tmux's active-pane flag
 
 
-class Size(Struct, frozen=True):
+class Size(Struct, frozen=True, array_like=True):
     columns: int
     rows: int
+
+
+class Capture(Struct, frozen=True):
+    """What a pane shows."""
+
+    rows: list[str]  # with their SGR sequences
+    cursor_x: int
+    cursor_y: int
+    cursor_visible: bool
+    title: str
+
+
+class Screen(StrEnum):
+    """What the navigator can show in a popup."""
+
+    TREE = "tree"
+    SEARCH = "search"
+    RESULT = "result"
+    HELP = "help"
+    DETAIL = "detail"
+    HISTORY = "history"
+    LOG = "log"
+    DIFF = "diff"
+    COMPOSER = "composer"

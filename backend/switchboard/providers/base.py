@@ -1,0 +1,138 @@
+"""What Switchboard needs to know of an agent's program."""
+
+import json
+import os
+import shlex
+from enum import Flag, StrEnum, auto
+from typing import Any
+
+from msgspec import Struct
+
+from switchboard.model.activity import Activity, Event, Reading, TurnOutcome
+from switchboard.model.callers import Environment
+from switchboard.model.frames import Session
+from switchboard.model.launches import Launch
+from switchboard.model.views import Capture
+from switchboard.relay.folder import HookMode, LaunchFolder
+
+SERVER = "switchboard"  # our name among an agent's MCP servers
+CAPABILITY = "SWB_TOKEN"  # the variable in which an agent holds its bearer token
+
+
+class Plan(Struct, frozen=True):
+    """One launch, as it is asked of a provider."""
+
+    command: tuple[str, ...]  # the program's full path, and the profile's flags
+    checkout: str
+    folder: LaunchFolder
+    environment: Environment
+    tools_url: str
+    instructions: str
+    resume: Session | None = None
+    fork: Session | None = None
+    prompt: str | None = None
+    read_only: bool = False
+    profile: str = ""
+
+    def hook(self, mode: HookMode) -> str:
+        """A shell command line that runs our hook, which reads the event on its stdin."""
+        return shlex.join(["exec", "/bin/sh", self.folder.hook, mode])
+
+
+class Invocation(Struct, frozen=True):
+    arguments: list[str]
+    variables: Environment = {}  # set over the plan's environment
+    files: dict[str, str] = {}  # written to the launch's folder, by name
+    session: str | None = None  # the UUID that it will report, if that is known ahead
+    status_folder: str | None = None  # a change to a file here calls for a new reading
+
+
+class Watch(Flag):
+    """What, besides hooks and the status folder, calls for a new reading."""
+
+    NOTHING = 0
+    TITLE = auto()  # the pane's title changes, leading symbols aside
+    OUTPUT = auto()  # the cursor moves to another line; told at most twice a second
+
+
+class Signs(Struct, frozen=True):
+    """What can be seen of a launch from outside."""
+
+    now: float
+    title: str = ""  # with Watch.TITLE
+    title_since: float = 0.0
+    screen: str = ""  # only until the agent is up
+
+
+class Box(StrEnum):
+    """What is in the agent's input box."""
+
+    EMPTY = "empty"  # provably, and Enter would submit to the main conversation
+    TEXT = "text"
+    UNKNOWN = "unknown"
+
+
+class Provider:
+    """The defaults are those of a program that knows nothing of Switchboard."""
+
+    kind: str
+    label: str
+    program: str | None = None
+    install = ""  # a command that installs it
+    config_variables: tuple[str, ...] = ()  # those that say where its conversations are
+    session_markers: tuple[str, ...] = ()  # variables that it sets for its own children
+    watch = Watch.NOTHING
+    has_tools = False
+    takes_control_turns = False
+    can_fork = False
+    can_be_read_only = False
+    unexplained = TurnOutcome.COMPLETED  # how a turn has ended when no hook says
+    wake_limit = 10.0  # seconds from a wake-up to its prompt hook
+
+    def default_command(self, environment: Environment) -> tuple[str, ...]:
+        return (self.program,) if self.program else ()
+
+    def invocation(self, plan: Plan) -> Invocation:
+        return Invocation(list(plan.command))
+
+    def can_resume(self, session: Session) -> bool:
+        return bool(session.transcript and os.path.exists(session.transcript))
+
+    def event(self, hook: bytes, at: float, pid: int | None) -> Event | None:
+        """None for a hook that says nothing of the main conversation. `pid` ran the hook."""
+        return None
+
+    def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading | None:
+        """The program's own status. None leaves the last reading standing."""
+        raise NotImplementedError
+
+    def status_file(self, launch: Launch) -> str | None:
+        """The one file of the status folder that matters, if that is known."""
+        return None
+
+    def box(self, launch: Launch, session: Session | None, capture: Capture) -> Box:
+        return Box.UNKNOWN
+
+    def can_wake(self, launch: Launch, session: Session | None, folder: LaunchFolder) -> bool:
+        """Whether `wake` would start a turn now, with no typing."""
+        return False
+
+    async def wake(
+        self, program: str, session: Session | None, folder: LaunchFolder, environment: Environment
+    ) -> None:
+        """Send the control sentence by the program's own channel."""
+        raise NotImplementedError
+
+    def from_main_conversation(
+        self, launch: Launch, session: Session | None, meta: dict[str, Any]
+    ) -> bool:
+        """Whether a tool call with this MCP `_meta` is the frame's own."""
+        return False
+
+    def prompt_context(self, text: str) -> str:
+        """What the prompt hook prints to add `text` to the user's turn."""
+        return added_context("UserPromptSubmit", text)
+
+
+def added_context(event: str, text: str) -> str:
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}})

@@ -1,0 +1,42 @@
+# The hook of one launch; its copy lies in that launch's folder. Usage: sh hook MODE < event
+# It never fails, and needs no backend: the journal keeps the event until one has stored it.
+folder=${0%/*}
+
+if [ "$1" = wait ]; then
+    # Blocks until the backend has a sentence for the agent. One waiter is enough.
+    if read -r other 2>/dev/null <"$folder/waiter" && kill -0 "$other" 2>/dev/null; then exit 0; fi
+    [ -p "$folder/wake" ] || exit 0
+    exec 3<>"$folder/wake"
+    echo $$ >"$folder/waiter"
+    echo 1<>"$folder/nudge"
+    read -r sentence <&3
+    [ -n "$sentence" ] || exit 0
+    : >"$folder/waiter"
+    echo "$sentence" >&2
+    exit 2
+fi
+
+exec 2>/dev/null
+umask 077
+[ -p "$folder/nudge" ] || exit 0
+name=$$
+while [ -e "$folder/events/$name" ]; do name=${name}0; done
+cat >"$folder/events/$name" && echo "$name $PPID" >>"$folder/journal"
+echo 1<>"$folder/nudge"
+
+run=$folder/../../run
+if ! { read -r backend <"$run/pid" && kill -0 "$backend"; } && [ -e "$run/revive" ]; then
+    /bin/sh "$run/revive" </dev/null >/dev/null &
+fi
+
+case $1 in
+start)
+    # The backend holds the gate until this launch has been given its tools.
+    [ -p "$folder/gate" ] && read -r _ <"$folder/gate"
+    [ -s "$folder/greeting" ] && cat "$folder/greeting"
+    ;;
+prompt)
+    [ -s "$folder/context" ] && cat "$folder/context"
+    ;;
+esac
+exit 0
