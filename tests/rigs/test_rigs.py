@@ -2,17 +2,19 @@
 
 import pytest
 
+from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.script import SENTENCE
 
 PROGRAMS = {
-    "claude": ([], "for shortcuts", "Do you want to proceed?"),
-    "codex": (["--no-daemon"], "scripted default", "Would you like to run"),
+    "fake": (FAKE_AGENT, "for shortcuts", "Do you want to proceed?"),
+    "claude": (["claude"], "for shortcuts", "Do you want to proceed?"),
+    "codex": (["codex", "--no-daemon"], "scripted default", "Would you like to run"),
 }
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
-def test_a_real_agent_does_what_its_prompt_says(instance, agents, program):
-    arguments, ready, question = PROGRAMS[program]
+def test_an_agent_does_what_its_prompt_says(instance, agents, program):
+    (program, *arguments), ready, question = PROGRAMS[program]
     terminal = instance.terminal(*arguments, program=program, cwd=instance.project())
     terminal.wait_for(ready)
 

@@ -131,10 +131,17 @@ def _texts(value: object) -> list[str]:
 
 
 class Plan:
-    """What is left of one turn. `context` is what hooks or a wake-up added to its prompt."""
+    """What is left of one turn.
 
-    def __init__(self, prompt: str, context: str = "") -> None:
-        self._steps = parse(prompt) or embedded(prompt)
+    `context` is what hooks or a wake-up added to its prompt. `scenes` gives steps for ordinary
+    talk, by a phrase in it.
+    """
+
+    def __init__(
+        self, prompt: str, context: str = "", scenes: dict[str, str] | None = None
+    ) -> None:
+        self._scenes = scenes or {}
+        self._steps = parse(prompt) or self._read(prompt)
         self._answer = f"Heard: {prompt}" if prompt else "Noted."
         if SENTENCE in prompt or SENTENCE in context:
             self._steps.insert(0, Call(CLAIM))
@@ -147,4 +154,8 @@ class Plan:
     def learn(self, tool: str, result: str) -> None:
         self._answer = f"{'Claimed' if tool == CLAIM else 'Got'}: {result}"
         if tool == CLAIM:
-            self._steps[:0] = embedded(result)
+            self._steps[:0] = self._read(result)
+
+    def _read(self, text: str) -> list[Step]:
+        scene = next((steps for phrase, steps in self._scenes.items() if phrase in text), "")
+        return embedded(text) or parse(scene)
