@@ -5,14 +5,16 @@ import os
 import re
 import subprocess
 import sys
-import threading
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import tomlkit
 
+from switchboard.api.requests.backend import BackendStatus, Watch
+from switchboard.api.requests.frames import FrameList, FrameShow
 from switchboard.paths import Paths
+from tests.rigs.api import Api
 from tests.rigs.terminal import Terminal
 from tests.rigs.waiting import PATIENCE, until
 
@@ -33,6 +35,7 @@ class Instance:
             folder.mkdir(parents=True)
         (self.home / ".gitconfig").write_text(_GITCONFIG)
         self.paths = Paths(str(self.state))
+        self.api = Api(self)
         self.config_file = Path(self.paths.config)
         self.env = {
             "HOME": str(self.home),
@@ -119,7 +122,7 @@ class Instance:
 
     def tmux(self, *arguments, **options) -> str:
         """A command to this instance's own tmux server."""
-        self._tmux_socket = self._tmux_socket or self.json("backend", "status")["tmux_socket"]
+        self._tmux_socket = self._tmux_socket or self.api.call(BackendStatus()).tmux_socket
         done = self.execute("tmux", "-S", self._tmux_socket, *arguments, **options)
         return done.stdout.rstrip("\n")
 
@@ -130,23 +133,18 @@ class Instance:
         return opened
 
     def frame(self, frame: str) -> dict:
-        return self.json("frame", "show", "--frame", frame)
+        return next(self.api.values(FrameShow(frame=frame)))
 
     def wait_status(self, condition, what="the condition", timeout=PATIENCE):
         """The first true value of `condition(status)`, tried now and on every change."""
         __tracebackhide__ = True
-        command, line = [BIN / "swbctl", "watch", "--json"], b""
-        with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as watch:
-            alarm = threading.Timer(timeout, watch.terminate)
-            alarm.start()
-            try:
-                for line in watch.stdout:
-                    if value := condition(json.loads(line)):
-                        return value
-            finally:
-                alarm.cancel()
-                watch.terminate()
-        raise AssertionError(f"waited for {what}; the last status was:\n{line.decode()}")
+        status = None
+        with suppress(TimeoutError):
+            for status in self.api.values(Watch(), timeout=timeout):
+                if value := condition(status):
+                    return value
+        last = json.dumps(status, indent=1, ensure_ascii=False)
+        raise AssertionError(f"waited {timeout:g} s for {what}; the last status was:\n{last}")
 
     def wait_frame(self, frame: str, timeout=PATIENCE, **fields) -> dict:
         """Wait until the frame of this name or id exists with these values."""
@@ -157,8 +155,11 @@ class Instance:
             return next((each for each in named if fields.items() <= each.items()), None)
 
         if fields.get("state") == "closed":  # the status lists only open frames
-            listed = "frame", "list", "--all"
-            return until(lambda: found({"frames": self.json(*listed)}), f"{frame} closed", timeout)
+            return until(
+                lambda: found({"frames": next(self.api.values(FrameList(all=True)))}),
+                lambda: f"{frame} to have {fields}, not {self.frame(frame)}",
+                timeout,
+            )
         return self.wait_status(found, f"{frame} to have {fields}", timeout)
 
     def pane(self, frame: str) -> str:
