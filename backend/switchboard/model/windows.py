@@ -1,0 +1,30 @@
+"""Canonical windows: a view's one terminal window on the desktop."""
+
+from enum import StrEnum
+from hashlib import sha256
+
+from msgspec import Struct
+
+
+class Presence(StrEnum):
+    OPEN = "open"
+    OPENING = "opening"  # another click holds the lease
+    LEASED = "leased"  # to the caller, who launches the terminal
+
+
+class Window(Struct, frozen=True):
+    """A lease, until a process in the new terminal claims it; then that process's, for life."""
+
+    view: str  # its id, which may be another host's
+    name: str
+    desktop: str
+    lease: str
+    leased_at: float
+    seconds: float
+    pid: int | None = None
+    birth: str | None = None
+
+
+def identity(view: str) -> str:
+    """The class, or app id, of this view's window."""
+    return f"switchboard-{sha256(view.encode()).hexdigest()[:12]}"
