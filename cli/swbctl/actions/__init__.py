@@ -1,0 +1,1 @@
+"""The commands that do more than send one request and print its answer."""

@@ -1,0 +1,56 @@
+"""Looks at the backend, stops it and checks it."""
+
+import json
+import os
+
+from swbctl import output
+from swbctl.calls import Call
+from switchboard.errors import SwitchboardError
+from switchboard.paths import Paths
+from switchboard.version import VERSION
+
+_ABSENT = ("not_running", "backend_lost")
+
+
+def status(call: Call) -> int:
+    try:
+        # Another host is reached through this one's backend.
+        call.print(call.answer(start=bool(call.host)))
+    except SwitchboardError as error:
+        if call.host or error.code not in _ABSENT:
+            raise
+        call.print(_at_rest(call.paths))
+    return 0
+
+
+def stop(call: Call) -> int:
+    paths = call.paths
+    if call.host:
+        call.print(call.answer())
+        return 0
+    try:
+        # Only a backend can end the agents and the tmux server that an earlier one left.
+        connection = call.send(start="all" in call.arguments and os.path.exists(paths.store))
+    except SwitchboardError as error:
+        if error.code != "not_running":
+            raise
+        if os.path.isdir(paths.run):  # so that no hook or sidebar starts it
+            os.close(os.open(paths.stopped, os.O_CREAT | os.O_WRONLY, 0o600))
+    else:
+        connection.reply()
+        try:
+            connection.reply()  # there is none: this returns when the backend has gone
+        except SwitchboardError:
+            connection.close()
+    call.print(_at_rest(paths))
+    return 0
+
+
+def check(call: Call) -> int:
+    call.print(answer := call.answer())
+    return 1 if json.loads(answer)["problems"] else 0
+
+
+def _at_rest(paths: Paths) -> bytes:
+    places = {"store": paths.store, "tmux_socket": paths.socket("tmux")}
+    return output.encoded({"running": False, "pid": None, "version": VERSION, **places})

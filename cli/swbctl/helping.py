@@ -1,0 +1,101 @@
+"""`--help` and `--version`."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from swbctl import output
+from swbctl.calls import Call
+from swbctl.commands import COMMANDS, below, find
+from swbctl.commands.options import COMMON
+from swbctl.commands.shapes import Command
+from swbctl.parsing import Line
+from swbctl.suggesting import surplus, unknown_command
+from switchboard.errors import BadInput
+from switchboard.version import VERSION
+
+PURPOSE = "Durable tmux views for coding agents"
+NAMING = (
+    "A FRAME is a name (`shop` is the workspace of project shop, `shop/fix-login` a task), an id,"
+    " or the start of one. Left out, it is the frame that the command runs in, or else the current"
+    " frame of this folder's project. A PROJECT is a name or a path. A VIEW is a name or an id."
+)
+_WIDEST = 100
+
+
+def version(as_json: bool) -> int:
+    output.write(
+        output.encoded({"version": VERSION}) if as_json else f"swbctl {VERSION}\n".encode()
+    )
+    return 0
+
+
+def show(command: Command, as_json: bool) -> int:
+    page = "\n\n".join(filter(None, _page(command) if command.name else _front_page())) + "\n"
+    if as_json:
+        output.write(output.encoded({"help": page}))
+    else:
+        output.text(page)
+    return 0
+
+
+def topic(call: Call) -> int:
+    command, rest = find([str(word) for word in call.arguments.values()])
+    if rest and command.name:
+        raise surplus(Line(command, rest))
+    if rest:
+        raise unknown_command(*rest) or BadInput(
+            "usage", f"There is no command {rest[0]!r}.", "`swbctl --help` lists them."
+        )
+    return show(command, call.as_json)
+
+
+def _front_page() -> Iterator[str]:
+    top = [COMMANDS[name] for name in below("")]
+    yield f"{PURPOSE}. In a project's folder, run `swbctl start`."
+    yield "Usage: swbctl [PATH]\n       swbctl COMMAND [OPTIONS]"
+    alone = [(command.name, command.summary) for command in top if not command.is_group]
+    yield _section("Commands", [("[PATH]", COMMANDS[""].summary), *alone])
+    groups = [(group.name, ", ".join(below(group.name))) for group in top if group.is_group]
+    yield _section("Groups of commands", groups)
+    yield _section("Options of every command", ((o.form, o.help) for o in COMMON))
+    yield _wrapped(NAMING)
+    yield _examples([*COMMANDS["start"].examples(), *COMMANDS["help"].examples()])
+
+
+def _page(command: Command) -> Iterator[str]:
+    yield _wrapped(f"{command.summary}. {command.detail}")
+    # A no-break space keeps each option on one line.
+    slots = " ".join(slot.usage().replace(" ", "\xa0") for slot in command.slots)
+    usage = command.usage() if command.is_group else f"{command.title} {slots}"
+    yield _wrapped(usage, "Usage: ").replace("\xa0", " ")
+    if command.is_group:
+        members = {word: COMMANDS[f"{command.name} {word}"] for word in below(command.name)}
+        yield _section("Commands", ((word, member.summary) for word, member in members.items()))
+        yield _examples([member.examples()[0] for member in members.values()][:3])
+        return
+    yield _section("Options", ((o.form, o.help) for o in (*command.options, *COMMON[:3])))
+    yield f"JSON: {command.json}" if command.json else ""
+    yield _examples(command.examples())
+
+
+def _section(title: str, entries: Iterable[tuple[str, str]]) -> str:
+    rows = list(entries)
+    width = max(len(name) for name, _ in rows)
+    return "\n".join([f"{title}:", *(_wrapped(help, f"  {name:{width}}  ") for name, help in rows)])
+
+
+def _examples(examples: list[str]) -> str:
+    return "\n  ".join(["Examples:", *examples])
+
+
+def _wrapped(text: str, lead: str = "") -> str:
+    width = min(max(shutil.get_terminal_size().columns - 1, len(lead) + 20), _WIDEST)
+    return textwrap.fill(
+        text.strip(),
+        width,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

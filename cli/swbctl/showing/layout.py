@@ -1,0 +1,98 @@
+"""Tables and colour. Whatever passes through here is made safe for a terminal.
+
+rich measures the cells. Its own tables take 60 ms to import and a millisecond a row.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from functools import cache
+
+from rich.cells import cell_len, set_cell_size
+
+from swbctl import output
+from switchboard.text import printable
+
+_GAP = "  "
+_NARROWEST = 12
+
+
+class Tone(StrEnum):
+    PLAIN = ""
+    STRONG = "1"
+    FAINT = "2"
+    BAD = "31"
+    GOOD = "32"
+    WARNING = "33"
+    BUSY = "36"
+
+
+Cell = str | tuple[str, Tone]
+
+
+def paint(text: str, tone: Tone = Tone.PLAIN) -> str:
+    text = printable(text)
+    return f"\x1b[{tone}m{text}\x1b[0m" if tone and text and _coloured() else text
+
+
+def table(rows: Iterable[Sequence[Cell]], heads: Sequence[str] = (), empty: str = "") -> list[str]:
+    """Columns in line. On a terminal the last one is cut to fit; in a pipe nothing is."""
+    body = [[_flat(cell) for cell in row] for row in rows]
+    if not body:
+        return [empty] if empty else []
+    used = [any(text for text, _ in column) for column in zip(*body, strict=True)]
+    if heads:
+        body.insert(0, [(head, Tone.FAINT) for head in heads])
+    body = [[cell for cell, wanted in zip(row, used, strict=True) if wanted] for row in body]
+    widths = [max(cell_len(text) for text, _ in column) for column in zip(*body, strict=True)]
+    if heads and output.on_terminal() and (columns := os.get_terminal_size().columns):
+        room = columns - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1)
+        widths[-1] = min(widths[-1], max(room, _NARROWEST))
+    return [_row(row, widths) for row in body]
+
+
+def facts(pairs: Iterable[tuple[str, Cell | None]]) -> list[str]:
+    """Names and values, without those that have no value."""
+    return table([(name, Tone.FAINT), value] for name, value in pairs if value)
+
+
+def passages(pairs: Iterable[tuple[str, str | None]]) -> Iterator[str]:
+    """Each text under its heading, after a blank line."""
+    for heading, text in pairs:
+        if text:
+            yield from ("", paint(heading, Tone.STRONG), paint(text.rstrip()))
+
+
+def age(moment: float) -> str:
+    seconds = max(0, int(time.time() - moment))
+    units = ((86400, "d"), (3600, "h"), (60, "m"))
+    return next((f"{seconds // n}{unit}" for n, unit in units if seconds >= n), f"{seconds}s")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def folder(path: str) -> str:
+    home = os.path.expanduser("~")
+    return "~" + path.removeprefix(home) if f"{path}/".startswith(f"{home}/") else path
+
+
+def _flat(cell: Cell) -> tuple[str, Tone]:
+    text, tone = (cell, Tone.PLAIN) if isinstance(cell, str) else cell
+    return printable(text).replace("\n", " ").replace("\t", " "), tone
+
+
+def _row(cells: list[tuple[str, Tone]], widths: list[int]) -> str:
+    parts = []
+    for (text, tone), width in zip(cells, widths, strict=True):
+        spare = width - cell_len(text)
+        shown = text if spare >= 0 else set_cell_size(text, width - 1) + "…"
+        parts.append(paint(shown, tone) + " " * spare)
+    return _GAP.join(parts).rstrip(" ")
+
+
+@cache
+def _coloured() -> bool:
+    return output.on_terminal() and not os.environ.get("NO_COLOR")

@@ -1,0 +1,50 @@
+"""Tasks and queued prompts, for people."""
+
+from collections.abc import Iterator
+
+from swbctl.showing.layout import age, counted, folder, paint, passages, table
+from switchboard.api.client import Client
+from switchboard.api.wire import ClaimInfo, FrameDetail, PromptInfo
+from switchboard.model.frames import FrameState
+from switchboard.text import one_line
+
+
+def pushed(child: FrameDetail, _: Client) -> Iterator[str]:
+    place = f" in {folder(child.checkout)}" if child.worktree else ""
+    if child.pid or child.background:
+        yield paint(f"{child.name} is starting {child.provider}{place}.")
+    else:
+        yield paint(f"{child.name} is prepared{place}. It starts when its parent is idle.")
+
+
+def completed(child: FrameDetail, _: Client) -> Iterator[str]:
+    if child.state is FrameState.CLOSED:
+        yield paint(f"Completed {child.name}.")
+    else:
+        yield paint(f"{child.name} closes once its parent has claimed the summary.")
+        if child.notice:
+            yield paint(child.notice)
+
+
+def claimed(claim: ClaimInfo, _: Client) -> Iterator[str]:
+    if claim.kind is None:
+        yield "Nothing is waiting for this frame."
+        return
+    heading = claim.kind.capitalize() + (f" from {claim.sender}" if claim.sender else "")
+    note = "Next action" if claim.kind == "handoff" else "Purpose"
+    yield from list(passages([(heading, claim.text or "(empty)"), (note, claim.note)]))[1:]
+
+
+def queued(prompt: PromptInfo, _: Client) -> Iterator[str]:
+    yield paint(f"Queued as {prompt.id}. {prompt.reason}".strip())
+
+
+def prompts(queue: list[PromptInfo], _: Client) -> Iterator[str]:
+    rows = ([prompt.id, age(prompt.created_at), one_line(prompt.text)] for prompt in queue)
+    yield from table(rows, ("ID", "AGE", "PROMPT"), "No prompts are queued.")
+    if queue and queue[0].reason:
+        yield from ("", paint(queue[0].reason))
+
+
+def cleared(dropped: list[PromptInfo], _: Client) -> Iterator[str]:
+    yield f"Dropped {counted(len(dropped), 'prompt')}."

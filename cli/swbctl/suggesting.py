@@ -1,0 +1,58 @@
+"""Says what a mistyped command or flag was probably meant to be."""
+
+from difflib import get_close_matches
+
+from swbctl.commands import COMMANDS, below
+from swbctl.parsing import Line
+from switchboard.errors import BadInput
+from switchboard.text import one_line
+
+_LIKENESS = 0.7
+
+
+def unknown_flag(line: Line) -> BadInput:
+    flag = line.unknown[0]
+    message = f"{line.command.title} has no option {one_line(flag)}."
+    if near := get_close_matches(flag, line.flags, 1, _LIKENESS):
+        return BadInput("usage", message, f"Did you mean {near[0]}?")
+    return line.misuse(message)
+
+
+def surplus(line: Line) -> BadInput:
+    command = line.command
+    if command.is_group:
+        names = below(command.name)
+        if not line.surplus:
+            return BadInput("usage", f"{command.title} needs a command.", _choose(names))
+        word = line.surplus[0]
+        near = [f"{command.name} {name}" for name in get_close_matches(word, names, 1, _LIKENESS)]
+        remedy = _did_you_mean(_ending_in(word) or near) or _choose(names)
+        return BadInput("usage", f"{command.title} has no command {one_line(word)!r}.", remedy)
+    word = next((word for option, word in line.given if not option.flag and word), "")
+    if not command.name and (mistake := unknown_command(word, line.surplus[0])):
+        return mistake
+    message = f"{command.title} does not take {one_line(line.surplus[0])!r}."
+    if "--frame" in line.flags and not line.has("--frame") and not word:
+        message += " A frame is named with --frame."
+    return line.misuse(message)
+
+
+def unknown_command(word: str, following: str = "") -> BadInput | None:
+    """The error for a first word that is like a command's name."""
+    near = get_close_matches(word, below(""), 1, _LIKENESS)
+    near = [name if (name := f"{n} {following}") in COMMANDS else n for n in near]
+    if remedy := _did_you_mean(_ending_in(word) or near):
+        return BadInput("usage", f"{one_line(word)!r} is not a command or a folder.", remedy)
+    return None
+
+
+def _ending_in(word: str) -> list[str]:
+    return [name for name in COMMANDS if name.endswith(f" {word}")]
+
+
+def _did_you_mean(names: list[str]) -> str:
+    return f"Did you mean {' or '.join(f'`swbctl {name}`' for name in names)}?" if names else ""
+
+
+def _choose(names: list[str]) -> str:
+    return f"Its commands are {', '.join(names)}."
