@@ -52,6 +52,13 @@ def descendants(pid: int) -> list[int]:
         return []
 
 
+def parent(pid: int) -> int | None:
+    try:
+        return psutil.Process(pid).ppid()
+    except psutil.Error:
+        return None
+
+
 def command_line(pid: int) -> str:
     try:
         return " ".join(psutil.Process(pid).cmdline()).encode(errors="replace").decode()

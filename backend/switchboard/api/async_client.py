@@ -26,7 +26,9 @@ class AsyncClient:
     ) -> None:
         self.paths = Paths(home)
         self._view = view
-        self._caller = {"view": view, "login": login} if view or login else connection.this_shell()
+        self._caller: dict[str, object] = (
+            {"view": view, "login": login} if view or login else connection.this_shell()
+        )
 
     async def call(
         self, request: Request[T], *, request_id: str | None = None, host: str | None = None

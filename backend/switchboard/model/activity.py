@@ -129,8 +129,9 @@ def after_event(now: Activity, event: Event, unexplained: TurnOutcome) -> Activi
             return replace(now, doing=event.text, unfinished=unfinished)
         case EventKind.TOOL:
             return replace(now, doing=event.text)
-    background = now.background if event.background is None else event.background
-    return replace(now, answer=event.text[:400], background=background)
+    if event.background is not None:
+        now = replace(now, background=event.background, unfinished=())
+    return replace(now, answer=event.text[:400])
 
 
 def after_reading(
@@ -143,6 +144,8 @@ def after_reading(
         detail=reading.detail,
         background=reading.background,
     )
+    if reading.pulse is Pulse.IDLE and not now.running:
+        now = replace(now, unfinished=())  # the reading has said which of them still run
     if not now.running or reading.pulse is not Pulse.IDLE:
         return now
     fresh = reading.since > now.heard_at or abs(clock - now.heard_at) >= STATUS_LAG

@@ -31,6 +31,7 @@ class Payload(Struct, frozen=True):
     created_at: float
     note: str = ""  # a brief's purpose, or a handoff's next action
     transition: str | None = None
+    occasion: str | None = None  # there is one payload for it: a turn's report, say
     state: PayloadState = PayloadState.HELD
     claimed_in: str | None = None  # the launch and turn that claimed it
     claimed_at: float | None = None

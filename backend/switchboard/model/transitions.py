@@ -71,4 +71,6 @@ class Transition(Struct, frozen=True):
     created_at: float
     state: TransitionState = TransitionState.PREPARED
     hold: Hold | None = None
+    at_once: bool = False  # a person asked for it on an idle frame
     released: bool = False  # a person has told it to go on
+    confirmed: bool = False  # even if another frame is writing

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import sys
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
@@ -110,6 +111,7 @@ class Store:
                 if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
                     raise unusable(error) from error
                 raise
+            sys.audit("switchboard.step", "commit")
             self._follow(change)
 
     def _follow(self, change: Transaction) -> None:

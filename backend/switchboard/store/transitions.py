@@ -13,8 +13,8 @@ async def hold(change: Transaction, transition: Transition, reason: Hold) -> Tra
     return await change.update(transition, hold=reason, released=False)
 
 
-async def release(change: Transaction, transition: Transition) -> Transition:
-    return await change.update(transition, hold=None, released=True)
+async def release(change: Transaction, transition: Transition, confirmed: bool) -> Transition:
+    return await change.update(transition, hold=None, released=True, confirmed=confirmed)
 
 
 async def delete(change: Transaction, transition: Transition) -> None:

@@ -106,7 +106,9 @@ CREATE TABLE transitions (
     created_at REAL NOT NULL,
     state TEXT NOT NULL,
     hold TEXT,
-    released INTEGER NOT NULL
+    at_once INTEGER NOT NULL,
+    released INTEGER NOT NULL,
+    confirmed INTEGER NOT NULL
 );
 CREATE UNIQUE INDEX one_prepared_per_source ON transitions (source)
     WHERE state IN ('prepared', 'executing');
@@ -124,6 +126,7 @@ CREATE TABLE payloads (
     created_at REAL NOT NULL,
     note TEXT NOT NULL,
     transition TEXT UNIQUE,
+    occasion TEXT UNIQUE,
     state TEXT NOT NULL,
     claimed_in TEXT,
     claimed_at REAL

@@ -1,0 +1,35 @@
+"""A pane's first process. It waits for its orders, and becomes the agent.
+
+The orders come through a pipe, so that the environment is never on a disk or a command line.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import marshal
+import os
+import sys
+
+
+def _run(pipe: str) -> None:
+    while True:
+        with open(pipe, "rb") as orders:
+            try:
+                arguments, environment, folder = marshal.load(orders)
+                break
+            except (EOFError, ValueError):  # the backend died in mid-sentence
+                continue
+    os.unlink(pipe)
+    for name in ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION"):
+        if name in os.environ:
+            environment[name] = os.environ[name]
+    for ignored in (_signal.SIGPIPE, _signal.SIGXFSZ):
+        _signal.signal(ignored, _signal.SIG_DFL)
+    try:
+        os.chdir(folder)
+        os.execve(arguments[0], arguments, environment)
+    except OSError as error:
+        print(f"Cannot run {arguments[0]}: {error.strerror}", file=sys.stderr)
+        sys.exit(127)
+
+
+if __name__ == "__main__":
+    _run(sys.argv[1])

@@ -1,0 +1,63 @@
+"""The backend's ends of one launch's pipes."""
+
+import asyncio
+import marshal
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from switchboard.model.callers import Environment
+from switchboard.relay.folder import LaunchFolder
+
+
+class Link:
+    def __init__(self, folder: LaunchFolder, nudged: Callable[[], object]) -> None:
+        self.folder = folder
+        self._loop = asyncio.get_running_loop()
+        self._pipes: dict[str, int] = {}
+        self._hold(folder.gate)
+        if (nudge := self._hold(folder.nudge)) is not None:
+            self._loop.add_reader(nudge, lambda: (os.read(nudge, 1 << 16), nudged()))
+
+    def release(self, arguments: list[str], environment: Environment, checkout: str) -> None:
+        """Let the launcher run the agent."""
+        unsent = bytearray(marshal.dumps((arguments, environment, checkout)))
+        if (pipe := self._hold(self.folder.orders)) is None:
+            return
+
+        def send() -> None:
+            with suppress(BlockingIOError):
+                del unsent[: os.write(pipe, unsent)]
+            if not unsent:
+                self._loop.remove_writer(pipe)
+
+        self._loop.add_writer(pipe, send)
+        send()
+
+    def open_gate(self) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(self.folder.gate)
+        self._drop(self.folder.gate)
+
+    def close(self) -> None:
+        for path in list(self._pipes):
+            self._drop(path)
+
+    def _hold(self, path: str) -> int | None:
+        # Opened for both reading and writing, a pipe never blocks and never reads as ended.
+        with suppress(OSError):
+            self._pipes[path] = os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW)
+        return self._pipes.get(path)
+
+    def _drop(self, path: str) -> None:
+        if (pipe := self._pipes.pop(path, None)) is not None:
+            self._loop.remove_reader(pipe)
+            self._loop.remove_writer(pipe)
+            os.close(pipe)
+
+
+def launcher(folder: LaunchFolder) -> list[str]:
+    """The command of a pane that waits for `Link.release`."""
+    return [sys.executable, "-I", "-S", str(Path(__file__).with_name("launcher.py")), folder.orders]

@@ -1,0 +1,64 @@
+"""The commands that open, size, close and select a view's sidebar. Each keeps the user's zoom."""
+
+from switchboard.terminal.commands import Command
+from switchboard.terminal.options import SHAPE
+from switchboard.terminal.panes import Role
+from switchboard.terminal.windows import Window
+
+LEAST_WINDOW = 8
+_LEAST_BESIDE = 70  # in a narrower window, whichever pane has the cursor fills it
+_SEARCH_KEY = "F3"
+
+
+def opening(window: Window, command: list[str], width: int, look: tuple[str, ...]) -> list[Command]:
+    assert window.slot
+    run = (*(word for variable in look for word in ("-e", variable)), "--", *command)
+    if window.sidebar:
+        return [("respawn-pane", "-k", "-t", window.sidebar.id, *run)]
+    size = _width(window, width)
+    return [
+        ("split-window", "-h", "-b", "-l", size, "-t", window.slot.id, "-c", "/", *run),
+        ("set-option", "-p", "-t", window.target, "@swb_role", Role.SIDEBAR),
+        ("select-pane", "-t", window.slot.id),
+        *[("resize-pane", "-Z", "-t", window.slot.id)] * window.was_zoomed,
+        _mark(window, "narrow", False),
+    ]
+
+
+def closing(window: Window) -> list[Command]:
+    assert window.sidebar
+    by_user = window.zoomed and not window.narrow and not window.sidebar.active
+    return [_mark(window, "zoom", by_user), ("kill-pane", "-t", window.sidebar.id)]
+
+
+def fitting(window: Window, width: int) -> list[Command]:
+    """Nothing, unless the window's shape has changed: a width that the user dragged stays."""
+    if window.fitted:
+        return []
+    commands: list[Command] = []
+    if window.sidebar and window.slot:
+        by_user = window.zoomed and not window.narrow
+        narrow = window.width < _LEAST_BESIDE and not by_user
+        commands = [
+            ("resize-pane", "-t", window.sidebar.id, "-x", _width(window, width)),  # it unzooms
+            *[("select-pane", "-t", window.slot.id)] * (narrow and not window.narrow),
+            *[("resize-pane", "-Z", "-t", window.target)] * (narrow or by_user),
+            _mark(window, "narrow", narrow),
+        ]
+    return [*commands, ("set-option", "-wF", "-t", window.target, "@swb_shape", SHAPE)]
+
+
+def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Command]:
+    """Move the cursor. A zoom follows it."""
+    pane = window.sidebar if sidebar else window.slot
+    assert pane
+    keys = [("send-keys", "-t", pane.id, _SEARCH_KEY)] * search
+    return [("select-pane", "-Z", "-t", pane.id), *keys]
+
+
+def _width(window: Window, wanted: int) -> int:
+    return min(wanted, max(window.width // 3, min(24, window.width // 2)))
+
+
+def _mark(window: Window, name: str, value: bool) -> Command:
+    return "set-option", "-w", "-t", window.target, f"@swb_{name}", int(value)

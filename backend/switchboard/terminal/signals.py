@@ -1,0 +1,54 @@
+"""How keys and hooks in tmux reach the backend, with no new process.
+
+They append to a hidden variable, and rename a window: the one thing that tmux tells a control
+client of at once. An option would do as well, but setting one redraws every terminal.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from switchboard.terminal.commands import Command
+
+HOLDING = "holding"
+INBOX = "SWB_INBOX"
+_DOORBELL = f"={HOLDING}:^"
+
+
+class SignalKind(StrEnum):
+    KEY = "key"  # detail: the action
+    SHAPE = "shape"  # a view's window is not as it was left
+    TITLE = "title"  # detail: the pane
+    OUTPUT = "output"  # a pane that asked for it may have printed
+    CLIENTS = "clients"
+    SERVER = "server"  # the connection has ended, or anything may have changed
+
+
+class Signal(Struct, frozen=True):
+    kind: SignalKind
+    detail: str = ""
+    view: str = ""
+    client: str = ""
+
+
+def post(kind: SignalKind, detail: str = "") -> list[Command]:
+    message = f"{kind},{detail},#{{@swb_view}},#{{client_name}}"
+    return [
+        ("set-environment", "-ghF", INBOX, f"#{{{INBOX}}} {message}"),
+        ("rename-window", "-t", _DOORBELL, "keeper"),
+    ]
+
+
+TAKE: list[Command] = [
+    ("display-message", "-p", f"#{{{INBOX}}}"),
+    ("set-environment", "-gh", INBOX, ""),
+]
+
+
+def parse(inbox: list[str]) -> list[Signal]:
+    messages = (message.split(",") for message in " ".join(inbox).split())
+    return [
+        Signal(SignalKind(parts[0]), *parts[1:])
+        for parts in messages
+        if len(parts) == 4 and parts[0] in tuple(SignalKind)
+    ]

@@ -1,0 +1,50 @@
+"""Looks at the one window of a view."""
+
+from msgspec import Struct
+
+from switchboard.terminal import panes
+from switchboard.terminal.control import Refused
+from switchboard.terminal.options import SHAPE
+from switchboard.terminal.panes import Pane, Role
+from switchboard.terminal.server import Server
+
+_ABOUT = (
+    f"#{{window_width}},#{{window_zoomed_flag}},#{{==:{SHAPE},#{{@swb_shape}}}},"
+    "#{@swb_narrow},#{@swb_zoom}"
+)
+
+
+class Window(Struct, frozen=True):
+    target: str
+    slot: Pane | None  # the agent, a shell or the placeholder
+    sidebar: Pane | None
+    strangers: list[Pane]
+    width: int
+    zoomed: bool
+    fitted: bool  # its shape is the one for which the sidebar was last sized
+    narrow: bool  # it is zoomed for want of room, not by the user
+    was_zoomed: bool  # when the sidebar was last closed
+
+
+def target(view: str) -> str:
+    return f"={view}:"
+
+
+async def look(server: Server, view: str) -> Window | None:
+    try:
+        *rows, about = await server.run(
+            panes.listing("-s", "-t", target(view)),
+            ("display-message", "-p", "-t", target(view), _ABOUT),
+        )
+    except Refused:
+        return None
+    found = [panes.parse(row) for row in rows]
+    width, *flags = about.split(",")
+    return Window(
+        target(view),
+        next((pane for pane in found if pane.role not in ("", Role.SIDEBAR)), None),
+        next((pane for pane in found if pane.role == Role.SIDEBAR), None),
+        [pane for pane in found if not pane.role],
+        int(width),
+        *(flag == "1" for flag in flags),
+    )
