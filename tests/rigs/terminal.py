@@ -36,9 +36,12 @@ KEYS = {
 
 
 class Terminal:
-    """Positions are (x, y) from 0. `raw` is every byte that the program has written."""
+    """Positions are (x, y) from 0. `raw` is every byte that the program has written.
 
-    def __init__(self, command, env, cwd=None, columns=120, rows=36) -> None:
+    `moment()` gives the time at which `timed(terminal)` first held.
+    """
+
+    def __init__(self, command, env, cwd=None, columns=120, rows=36, timed=None) -> None:
         self._pty, tty = os.openpty()
         self.tty = os.ttyname(tty)
         termios.tcsetwinsize(tty, (rows, columns))
@@ -46,7 +49,9 @@ class Terminal:
         self.screen = Screen(columns, rows, self.type)
         self._changed = threading.Condition()
         self._closing = os.eventfd(0)
-        self.started_at = self.drawn_at = time.perf_counter()
+        self._timed = timed and (lambda: timed(self))
+        self._arrived = None
+        self.started_at = time.time()
         self.process = subprocess.Popen(
             ["setsid", "--ctty", *map(str, command)],
             env=env,
@@ -141,6 +146,16 @@ class Terminal:
         __tracebackhide__ = True
         self.wait(lambda: not self.find(unwanted), f"{unwanted!r} to go", timeout)
 
+    def moment(self, condition: Callable | None = None, act: Callable = lambda: None) -> float:
+        """Do `act`, and give the time at which the output came that made `condition` true."""
+        __tracebackhide__ = True
+        with self._changed:
+            if condition:
+                assert not condition(), f"nothing to time, since it holds already:\n{self.text}"
+                self._timed, self._arrived = condition, None
+        act()
+        return self.wait(lambda: self._arrived, "the screen that is being timed")
+
     def wait_exit(self, timeout: float = PATIENCE) -> int:
         status = self.process.wait(timeout)
         self._reader.join(1)  # its last output
@@ -179,9 +194,11 @@ class Terminal:
             while self._closing not in select.select([self._pty, self._closing], [], [])[0]:
                 data = os.read(self._pty, 1 << 16)
                 with self._changed:
-                    self.drawn_at = time.perf_counter()
+                    arrived = time.time()
                     self.raw += data
                     stream.feed(data)
+                    if self._timed and self._timed():
+                        self._timed, self._arrived = None, arrived
                     self._changed.notify_all()
 
 

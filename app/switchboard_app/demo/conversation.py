@@ -46,11 +46,17 @@ class Conversation:
             usage = {"input_tokens": 1200, "output_tokens": len(str(content)) // 4}
             message |= {"id": f"msg_{new_id()}", "model": "scripted", "usage": usage}
             message["stop_reason"] = fields.pop("stop_reason", "end_turn")
+        self._record(role, message=message, **fields)
+
+    def end_turn(self) -> None:
+        self._record("system", subtype="turn_duration")
+
+    def _record(self, kind: str, **fields: Any) -> None:
         now = time.time()
         stamp = f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(now))}.{int(now % 1 * 1000):03}Z"
-        record = {"parentUuid": self._last, "uuid": new_id(), "isSidechain": False, "type": role}
+        record = {"parentUuid": self._last, "uuid": new_id(), "isSidechain": False, "type": kind}
         record |= {"timestamp": stamp, "cwd": os.getcwd(), "promptId": self.turn}
-        self._append(record | {"message": message} | fields)
+        self._append(record | fields)
 
     def report(self, status: str, waiting_for: str | None = None) -> None:
         fields = {"pid": os.getpid(), "sessionId": self.session, "cwd": os.getcwd()}

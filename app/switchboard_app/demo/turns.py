@@ -63,6 +63,7 @@ class Turns:
         plan, continued = Plan(steps, context + prompt, self.scenes), not typed
         while more := await self._follow(plan, continued):
             plan, continued = Plan(more), True
+        conversation.end_turn()
 
     async def _follow(self, plan: Plan, continued: bool) -> str:
         """Gives what a Stop hook wants done before the turn may end."""
@@ -121,7 +122,10 @@ class Turns:
         async def act(use: Json) -> str:
             if not self.server:
                 raise ToolError(f"No such tool available: {call.tool}")
-            return await self.server.call(call.tool, call.arguments, use["tool_use_id"])
+            self.mark(f"calling:{call.tool}")
+            result = await self.server.call(call.tool, call.arguments, use["tool_use_id"])
+            self.mark(f"called:{call.tool}")
+            return result
 
         self.display.show("○", f"{call.tool}({call.arguments.get('title', '')})", dim=True)
         name = f"mcp__{self.server.name}__{call.tool}" if self.server else call.tool
