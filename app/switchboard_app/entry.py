@@ -2,27 +2,44 @@
 
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from swbctl.calls import Call
+
 _INTERRUPTED = 130
 
 
-def swbctl() -> int:
+def swbctl(words: list[str] | None = None) -> int:
     try:
         from swbctl.main import run
 
-        return run(sys.argv[1:], {"tray": tray, "demo": _demo})
+        return run(sys.argv[1:] if words is None else words, {"tray": _tray, "demo": _demo})
     except KeyboardInterrupt:
         return _INTERRUPTED
 
 
 def tray() -> int:
-    from switchboard_desktop import run  # type: ignore[attr-defined,unused-ignore]
-
-    status: int = run()
-    return status
+    return swbctl(["tray", *sys.argv[1:]])
 
 
-def _demo() -> int:
-    from switchboard_app.demo import run  # type: ignore[attr-defined,unused-ignore]
+def _tray(call: "Call") -> int:
+    if not call.arguments:
+        from switchboard_desktop import run
 
-    status: int = run()
-    return status
+        return run()
+    from swbctl import output
+    from switchboard_desktop import entries
+
+    if "uninstall" in call.arguments:
+        verb, files = "Removed", entries.uninstall()
+    else:
+        verb, files = "Wrote", entries.install(autostart="autostart" in call.arguments)
+    said = "".join(f"{verb} {file}\n" for file in files) or "Nothing was installed.\n"
+    output.either({"files": files}, said, as_json=call.as_json)
+    return 0
+
+
+def _demo(_: "Call") -> int:
+    from switchboard_app.demo import run
+
+    return run()

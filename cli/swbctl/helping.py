@@ -24,18 +24,13 @@ _WIDEST = 100
 
 
 def version(as_json: bool) -> int:
-    output.write(
-        output.encoded({"version": VERSION}) if as_json else f"swbctl {VERSION}\n".encode()
-    )
+    output.either({"version": VERSION}, f"swbctl {VERSION}\n", as_json=as_json)
     return 0
 
 
 def show(command: Command, as_json: bool) -> int:
     page = "\n\n".join(filter(None, _page(command) if command.name else _front_page())) + "\n"
-    if as_json:
-        output.write(output.encoded({"help": page}))
-    else:
-        output.text(page)
+    output.either({"help": page}, page, as_json=as_json)
     return 0
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 
 from swbctl import output
+from swbctl.calls import Call
 from swbctl.commands import find
 from swbctl.commands.shapes import load
 from swbctl.parsing import Line
@@ -15,7 +16,7 @@ class Interrupted(SwitchboardError):
     status = 130
 
 
-def run(words: list[str], programs: Mapping[str, Callable[[], int]]) -> int:
+def run(words: list[str], programs: Mapping[str, Callable[[Call], int]]) -> int:
     """`programs` are the commands that live in other packages."""
     command, rest = find(words)
     line = Line(command, rest)
@@ -29,7 +30,7 @@ def run(words: list[str], programs: Mapping[str, Callable[[], int]]) -> int:
         call = line.call()
         if command.name in programs:
             call.refuse_host()
-            return programs[command.name]()
+            return programs[command.name](call)
         return int(load(command.action)(call))
     except BrokenPipeError:
         return 0  # the reader has all that it wanted

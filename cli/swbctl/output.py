@@ -37,6 +37,13 @@ def encoded(value: object) -> bytes:
     return json.dumps(value).encode() + b"\n"
 
 
+def either(value: object, words: str, *, as_json: bool) -> None:
+    if as_json:
+        write(encoded(value))
+    else:
+        text(words)
+
+
 def error(failure: SwitchboardError, *, as_json: bool) -> None:
     if as_json:
         write(encoded({"error": failure.fields()}))

@@ -55,7 +55,8 @@ class Line:
         # No flag has a space in it, so "- first point" is text.
         if self.past_flags or not flag.startswith("-") or flag == "-" or len(flag.split()) > 1:
             if self.unfilled:
-                self.given.append((self.unfilled.pop(0), word))
+                self.given.append((self.unfilled[0], word))
+                del self.unfilled[: not self.unfilled[0].repeats]
             else:
                 self.surplus.append(word)
         elif word == "--":
@@ -86,7 +87,7 @@ class Line:
         if not option.takes:
             if word is not None:
                 raise self.misuse(f"{option.name} takes no value.")
-            return True
+            return option.sets
         # An unset variable in `--frame "$F"` must not come to mean the current frame.
         if word is None or (not word and not option.may_be_empty):
             raise self.misuse(f"{option.name} needs a value.")

@@ -39,6 +39,13 @@ def amount(word: str, option: Option) -> float:
     return number
 
 
+def count(word: str, option: Option) -> int:
+    if not (word.isdecimal() and len(word) < 10):
+        message = f"{option.name} takes a whole number, not {word!r}."
+        raise BadInput("usage", message, f"For example: {option.name} 20")
+    return int(word)
+
+
 def uuid(word: str, option: Option) -> str:
     try:
         return str(UUID(word))

@@ -1,7 +1,7 @@
 """The commands about one frame and its agent."""
 
-from swbctl.commands.options import ANY_FRAME, FRAME, PROJECT, PROVIDER, TITLE, WORKTREE
-from swbctl.commands.shapes import Command, Group, Needs, OneOf, Option
+from swbctl.commands.options import ANY_FRAME, FRAME, PLACE, PROJECT, PROVIDER, TITLE
+from swbctl.commands.shapes import Command, Group, Needs, Option
 
 _TASK = ("--frame shop/fix-login",)
 
@@ -60,8 +60,7 @@ ROWS = (
     Command(
         "frame new",
         "Start another agent in a project",
-        *(PROJECT, TITLE, PROVIDER),
-        OneOf(WORKTREE, Option("--here", "Share the project's checkout")),
+        *(PROJECT, TITLE, PROVIDER, PLACE),
         request="frames.FrameNew",
         says="{name} is running {provider} in {checkout}.",
         doing="Starting the agent",

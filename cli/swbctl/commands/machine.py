@@ -1,7 +1,7 @@
 """The commands about repair, the backend and this installation."""
 
 from swbctl.commands.options import RECOVERY
-from swbctl.commands.shapes import Command, Group, Needs, Option
+from swbctl.commands.shapes import Command, Group, Needs, OneOf, Option
 
 _BACKEND = "{running, pid, version, store, tmux_socket}"
 
@@ -64,8 +64,29 @@ ROWS = (
         detail="The exit status is 1 if there is a problem.",
         json="{problems}",
     ),
+    Command(
+        "doctor",
+        "Examine tmux, the agents and this machine, and say what to fix",
+        request="doctor.Doctor",
+        action="actions.doctor.examine",
+        show="machine.diagnosis",
+        doing="Trying each agent",
+        detail="It changes nothing and sends no prompt. The exit status is 1 if there is a fault.",
+        json="{findings: [{subject, verdict, message, remedy}]}",
+    ),
     Command("demo", "Try Switchboard with a scripted agent, in a throwaway instance"),
-    Command("tray", "Run the desktop tray"),
+    Command(
+        "tray",
+        "Run the desktop tray",
+        OneOf(
+            Option("--install", "Add it to the application menu instead"),
+            Option("--autostart", "Add it to the menu, and start it at every login"),
+            Option("--uninstall", "Take it out of both"),
+        ),
+        detail="It needs the `desktop` extra.",
+        json="with an option, {files}",
+        examples=("", "--autostart"),
+    ),
     Command(
         "completion",
         "Print the completion script for a shell",

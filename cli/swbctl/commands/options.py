@@ -1,6 +1,6 @@
 """The options that several commands share."""
 
-from swbctl.commands.shapes import Option
+from swbctl.commands.shapes import OneOf, Option
 
 COMMON = (
     Option("--json", "Print one JSON value; an error too"),
@@ -24,6 +24,7 @@ RECOVERY = Option("--recovery ID", "The recovery", offers="recoveries")
 TITLE = Option("--title TITLE", "The title, of at most 200 characters", may_be_empty=True)
 PROVIDER = Option("--provider PROFILE", "The agent program to run", offers="profiles")
 WORKTREE = Option("--worktree", "Give it a git worktree and a branch of its own")
+PLACE = OneOf(WORKTREE, Option("--here", "Share the project's checkout"))
 CONFIRM = Option("--confirm", "Go ahead although an agent may still be writing")
 MODE = Option("--mode MODE", "With the sidebar, or only the agent", choices=MODES)
 NO_ATTACH = Option("--no-attach", "Print the view instead of attaching to it")

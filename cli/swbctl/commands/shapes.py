@@ -17,8 +17,8 @@ def load(name: str) -> "Any":
 class Option:
     """`form` is as in a usage line: `--all`, `--title TITLE` or `PATH`.
 
-    `field` is its name in the request, `reader` makes its value from the word, and `offers` is
-    what completion lists for it.
+    `field` is its name in the request. Its value is what `reader` makes of the word, or for a
+    switch what it `sets`. `offers` is what completion lists for it.
     """
 
     def __init__(
@@ -30,6 +30,7 @@ class Option:
         called: str = "",
         choices: tuple[str, ...] = (),
         reader: str = "",
+        sets: object = True,
         offers: str = "",
         repeats: bool = False,
         may_be_empty: bool = False,
@@ -42,6 +43,7 @@ class Option:
         self.called = called or self.field
         self.choices = choices
         self.reader = reader
+        self.sets = sets
         self.offers = offers
         self.repeats = repeats
         self.may_be_empty = may_be_empty
@@ -57,9 +59,10 @@ class OneOf:
 
     def usage(self) -> str:
         forms = " | ".join(option.form for option in self.options)
+        more = "..." * self.options[0].repeats
         if not self.required:
-            return f"[{forms}]" + "..." * self.options[0].repeats
-        return f"({forms})" if len(self.options) > 1 else forms
+            return f"[{forms}]{more}"
+        return f"({forms})" if len(self.options) > 1 else forms + more
 
 
 class Needs(OneOf):

@@ -1,0 +1,22 @@
+"""Takes a secret from standard input, so that it is on no command line."""
+
+import os
+from getpass import getpass
+
+from swbctl.calls import Call, ask
+from swbctl.commands.shapes import Option
+from swbctl.reading import text_file
+from switchboard.text import one_line
+
+_PIPED = Option("the command", "", called="secret")
+
+
+def set_secret(call: Call) -> int:
+    if not os.isatty(0):
+        call.arguments["value"] = text_file("-", _PIPED)
+        return ask(call)
+    try:
+        call.arguments["value"] = getpass(f"{one_line(str(call.arguments['variable']))}: ")
+    except EOFError:
+        call.arguments["value"] = ""  # which the backend refuses
+    return ask(call)
