@@ -58,11 +58,15 @@ def edited(paths: Iterable[str], given: Sequence[Copy], source: str, worktree: s
 def digest(path: str) -> str | None:
     """Of a file's bytes or a link's target."""
     if os.path.islink(path):
-        return "link " + hashlib.sha256(os.fsencode(os.readlink(path))).hexdigest()
+        return link_digest(os.readlink(path))
     if not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def link_digest(target: str) -> str:
+    return "link " + hashlib.sha256(os.fsencode(target)).hexdigest()
 
 
 def reached_directly(top: str, path: str) -> bool:

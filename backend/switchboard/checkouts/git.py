@@ -112,7 +112,7 @@ class Git:
         return await self.answer("merge-base", "--is-ancestor", ancestor, commit) is not None
 
     async def changed_paths(self, old: str, new: str) -> list[str]:
-        return await self.fields("diff-tree", "-rz", "--name-only", "--no-renames", old, new)
+        return await self.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
 
 
 def split(output: bytes) -> list[str]:

@@ -81,9 +81,9 @@ def _parse(records: list[str], index: bytes) -> Status:
 
 def _note(found: Status, words: list[str], path: str) -> None:
     {"?": found.untracked, "!": found.ignored}.get(words[0], found.changed).add(path)
+    if words[:2] in (["1", ".A"], ["1", "DA"]):
+        found.intended.append(path)
     match words:
-        case ["1", ".A", *_]:
-            found.intended.append(path)
         case ["1", ".D", *_]:
             found.deleted.add(path)
         case ["1", state, _, _, mode, _, _, blob] if state[0] != ".":
