@@ -9,17 +9,13 @@ from swbctl.calls import Call
 from swbctl.commands import COMMANDS, below, find
 from swbctl.commands.options import COMMON
 from swbctl.commands.shapes import Command
+from swbctl.manual import NAMING, PURPOSE
+from swbctl.manual.roff import man_page
 from swbctl.parsing import Line
 from swbctl.suggesting import surplus, unknown_command
 from switchboard.errors import BadInput
 from switchboard.version import VERSION
 
-PURPOSE = "Durable tmux views for coding agents"
-NAMING = (
-    "A FRAME is a name (`shop` is the workspace of project shop, `shop/fix-login` a task), an id,"
-    " or the start of one. Left out, it is the frame that the command runs in, or else the current"
-    " frame of this folder's project. A PROJECT is a name or a path. A VIEW is a name or an id."
-)
 _WIDEST = 100
 
 
@@ -35,6 +31,9 @@ def show(command: Command, as_json: bool) -> int:
 
 
 def topic(call: Call) -> int:
+    if call.arguments.pop("man", False):
+        output.either({"man": man_page()}, man_page(), as_json=call.as_json)
+        return 0
     command, rest = find([str(word) for word in call.arguments.values()])
     if rest and command.name:
         raise surplus(Line(command, rest))
@@ -59,7 +58,7 @@ def _front_page() -> Iterator[str]:
 
 
 def _page(command: Command) -> Iterator[str]:
-    yield _wrapped(f"{command.summary}. {command.detail}")
+    yield _wrapped(command.description())
     # A no-break space keeps each option on one line.
     slots = " ".join(slot.usage().replace(" ", "\xa0") for slot in command.slots)
     usage = command.usage() if command.is_group else f"{command.title} {slots}"

@@ -65,6 +65,12 @@ ROWS = (
         json="{problems}",
     ),
     Command(
+        "backend unit",
+        "Print a systemd user unit that runs this installation's backend",
+        action="actions.service.show",
+        json="{unit}",
+    ),
+    Command(
         "doctor",
         "Examine tmux, the agents and this machine, and say what to fix",
         request="doctor.Doctor",
@@ -100,6 +106,7 @@ ROWS = (
         "Show help and examples for a command",
         Option("COMMAND", "A command, or a group of them", offers="commands"),
         Option("SUBCOMMAND", "A command of that group", offers="commands"),
+        Option("--man", "Print the man page instead"),
         action="helping.topic",
         examples=("task push",),
     ),

@@ -111,6 +111,9 @@ class Command:
     def usage(self) -> str:
         return " ".join([self.title, *(slot.usage() for slot in self.slots)])
 
+    def description(self) -> str:
+        return f"{self.summary}. {self.detail}".strip()
+
     def examples(self) -> list[str]:
         return [
             example if "swbctl" in example else f"{self.title} {example}".strip()
