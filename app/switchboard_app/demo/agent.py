@@ -28,7 +28,7 @@ def main(words: list[str]) -> None:
     parser.add_argument("--settings", type=_document, default={})
     parser.add_argument("--mcp-config", type=_document, default={})
     parser.add_argument("--tools", default="Bash")
-    parser.add_argument("--scenes", type=_document, default={}, help="steps, by a phrase")
+    parser.add_argument("--scenes", type=_scenes, default={}, help="a TOML file: steps, by phrase")
     parser.add_argument("--trace", help="a file in which to note when things happen")
     options, _ = parser.parse_known_args(words[:split])
 
@@ -63,6 +63,13 @@ def _document(given: str) -> Json:
     return dict(json.loads(given))
 
 
+def _scenes(path: str) -> Json:
+    import tomllib
+
+    with open(path, "rb") as file:
+        return tomllib.load(file)
+
+
 def _conversation(options: argparse.Namespace) -> tuple[Conversation, str]:
     old = Conversation(options.resume) if options.resume else None
     if old and not old.used:
@@ -92,6 +99,8 @@ async def _live(turns: Turns, source: str) -> None:
         nonlocal doing
         if turns.server:
             aside(turns.server.connect())
+        if turns.inbox.empty():
+            await turns.welcome()
         await _begin(turns, turns.conversation, source)
         while (asked := await turns.inbox.get())[0] not in ("/exit", "/quit"):
             await asyncio.wait([doing := aside(_do(turns, *asked))])

@@ -98,7 +98,8 @@ VERBS: dict[str, Callable[..., Step]] = {
     "slow": lambda seconds="1": Pause(float(seconds)),
     "hold": lambda name="turn": Pause(3600, f"{name}.released"),
     "fail": lambda status="500": Fail(int(status)),
-    **{name: _trick(name) for name in ("note", "flood", "drop", "double", "delay", "sub", "die")},
+    **{name: _trick(name) for name in ("note", "suggest", "flood", "sub", "die")},
+    **{name: _trick(name) for name in ("drop", "double", "delay")},  # what befalls the next hook
 }
 
 
@@ -158,4 +159,4 @@ class Plan:
 
     def _read(self, text: str) -> list[Step]:
         scene = next((steps for phrase, steps in self._scenes.items() if phrase in text), "")
-        return embedded(text) or parse(scene)
+        return embedded(text) or parse(scene.replace("\n", " "))

@@ -47,6 +47,12 @@ class Turns:
         self.conversation.report("busy" if busy else "shell" if self._background else "idle")
         self.display.draw()
 
+    async def welcome(self) -> None:
+        """Play the scene for this folder, if there is one. It takes no turn."""
+        plan = Plan(f"opened in {os.path.basename(os.getcwd())}", scenes=self.scenes)
+        while isinstance(step := plan.next(), Trick):
+            await self._trick(plan, *step)
+
     async def take(self, prompt: str, *, typed: bool) -> None:
         conversation, steps = self.conversation, prompt if typed else ""
         conversation.turn = new_id()
@@ -101,6 +107,8 @@ class Turns:
         match name, words:
             case "note", _:
                 self._say(" ".join(words))
+            case "suggest", _:
+                self.display.draft = self.display.draft or " ".join(words)
             case "flood", (lines,):
                 self.display.flood(int(lines))
             case "drop" | "double", (event,):
