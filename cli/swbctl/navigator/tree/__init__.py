@@ -1,0 +1,1 @@
+"""The sidebar's own screen: projects, their tasks, and what needs repair."""

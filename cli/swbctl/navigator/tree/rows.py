@@ -1,0 +1,90 @@
+"""Draws one entry of the tree."""
+
+from typing import TYPE_CHECKING
+
+from swbctl.navigator import wording
+from swbctl.navigator.actions import reading
+from swbctl.navigator.kit.cells import Line, clean, clickable, fit, length, restyled, spread, wrap
+from swbctl.navigator.kit.theme import ACCENT, BAD, KEY, QUIET, SELECTED, STRONG, URGENT
+from swbctl.navigator.tree.entries import Entry, Node, Trouble
+from switchboard.model.frames import Badge
+
+if TYPE_CHECKING:
+    from swbctl.navigator.app import Navigator
+
+_TIMED = (Badge.NEEDS_INPUT, Badge.WORKING, Badge.READY, Badge.STALE)
+_LONGEST_NOTICE = 4
+_LONGEST_TROUBLE = 6
+
+
+def rows(nav: "Navigator", entry: Entry, width: int, selected: bool, dense: bool) -> list[Line]:
+    if isinstance(entry, Node):
+        return _frame(nav, entry, width, selected, dense)
+    if isinstance(entry, Trouble):
+        return _trouble(entry.text, width, selected)
+    host = f"{entry.host}: " if nav.link.remote(entry.host) else ""
+    remedy = _clipped(wrap(entry.remedy, width - 1, QUIET, [("", "   ")]), _LONGEST_NOTICE)
+    return _trouble(host + entry.message, width, selected) + ([] if dense else remedy)
+
+
+def _frame(nav: "Navigator", node: Node, width: int, selected: bool, dense: bool) -> list[Line]:
+    frame, width = node.frame, width - 1
+    edge = (ACCENT, "▌") if frame is nav.link.shown else ("", " ")
+    start: Line = [edge, (QUIET, node.branch), wording.badge(node.status), ("", " ")]
+    margin: Line = [edge, (QUIET, node.trunk)]
+    room = width - length(start)
+    title = _title(nav, node, room)
+    details = [] if dense and frame.status is not Badge.NEEDS_INPUT else [_activity(node, room)]
+    if frame.notice and frame.notice != frame.line:
+        details += _clipped(wrap(frame.notice, room, URGENT), 1 if dense else _LONGEST_NOTICE)
+    if frame.result and (frame.result.unread or not dense):
+        style = KEY if frame.result.unread else QUIET
+        line = spread([(style, f"↩ result: {clean(frame.result.title)}")], [(KEY, "i")], room)
+        details.append(clickable(line, lambda: nav.do(reading.result(nav, frame))))
+    if not dense and frame.changes and (frame.worktree or not frame.parent):
+        branch = clean(frame.changes.branch or "no branch")
+        details.append(spread([(QUIET, f"on {branch}")], wording.changed(frame.changes), room))
+    lines = [start + (restyled(title, SELECTED) if selected else title)]
+    lines += [margin + line for line in details]
+    return [[], *lines] if node.gap and not dense else lines
+
+
+def _title(nav: "Navigator", node: Node, width: int) -> Line:
+    frame = node.frame
+    unread = frame.unread or any(each.unread for each in node.hidden)
+    style = STRONG if unread or not frame.parent else ""
+    notes = []
+    if not frame.parent and nav.link.remote(frame.host):
+        notes.append((ACCENT, f"@{clean(frame.host)}"))
+    if node.hidden:
+        notes.append((QUIET, f"▸{len(node.hidden)}"))
+    if frame.queued:
+        notes.append((QUIET, f"{frame.queued} queued"))
+    if unread:
+        notes.append((KEY, "new"))
+    if frame.status in _TIMED:
+        notes.append((URGENT if frame.attention else QUIET, wording.age(frame.since, nav.wake)))
+    right: Line = [fragment for note in notes for fragment in (("", " "), note)]
+    return spread([(style, clean(frame.title))], right[1:], width)
+
+
+def _activity(node: Node, width: int) -> Line:
+    frame = node.frame
+    state = wording.state(frame)
+    plain = state == wording.MEANINGS[frame.status] and frame.status is not Badge.OFFLINE
+    text = (frame.line or state) if plain else " · ".join(filter(None, (state, frame.line)))
+    return fit([(URGENT if frame.status is Badge.NEEDS_INPUT else QUIET, clean(text))], width)
+
+
+def _trouble(text: str, width: int, selected: bool) -> list[Line]:
+    first, *rest = _clipped(wrap(text, width - 4, BAD), _LONGEST_TROUBLE)
+    if selected:
+        first = restyled(spread(first, [], width - 4), SELECTED)
+    return [[(f"{BAD} {STRONG}", " ! "), *first], *([("", "   "), *line] for line in rest)]
+
+
+def _clipped(lines: list[Line], most: int) -> list[Line]:
+    if len(lines) <= most:
+        return lines
+    last = lines[most - 1]
+    return [*lines[: most - 1], fit([*last[:-1], (last[-1][0], last[-1][1] + "…")], length(last))]
