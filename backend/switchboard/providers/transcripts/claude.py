@@ -78,6 +78,8 @@ def _fold(record: Record, memory: Memory, page: Page) -> None:
 def _said(words: str, origin: str | None, memory: Memory, page: Page, at: float) -> None:
     if words.startswith("[Request interrupted by user") and not origin:
         return _end(TurnOutcome.INTERRUPTED, memory, page, at)
+    if words.startswith("<task-notification>") and memory.ending:  # a wake-up begins a turn
+        _end(memory.ending, memory, page, at)
     if origin != "human" and (origin or _NOT_TYPED.match(words)):
         return None
     if words.startswith("<command-"):
