@@ -12,8 +12,7 @@ from swbctl.commands.shapes import Command
 from swbctl.manual import NAMING, PURPOSE
 from swbctl.manual.roff import man_page
 from swbctl.parsing import Line
-from swbctl.suggesting import surplus, unknown_command
-from switchboard.errors import BadInput
+from swbctl.suggesting import mistake_in
 from switchboard.version import VERSION
 
 _WIDEST = 100
@@ -35,12 +34,8 @@ def topic(call: Call) -> int:
         output.either({"man": man_page()}, man_page(), as_json=call.as_json)
         return 0
     command, rest = find([str(word) for word in call.arguments.values()])
-    if rest and command.name:
-        raise surplus(Line(command, rest))
     if rest:
-        raise unknown_command(*rest) or BadInput(
-            "usage", f"There is no command {rest[0]!r}.", "`swbctl --help` lists them."
-        )
+        raise mistake_in(Line(command, rest if command.name else [*rest, ""]))
     return show(command, call.as_json)
 
 

@@ -31,10 +31,8 @@ class Line:
         return any(option.flag == flag for option, _ in self.given)
 
     def call(self) -> Call:
-        if self.surplus or self.command.is_group:
-            raise load("suggesting.surplus")(self)
-        if self.unknown:
-            raise load("suggesting.unknown_flag")(self)
+        if self.unknown or self.surplus or self.command.is_group:
+            raise load("suggesting.mistake_in")(self)
         self._check_combination()
         values: dict[str, object] = {}
         for option, word in self.given:

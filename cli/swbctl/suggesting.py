@@ -10,31 +10,37 @@ from switchboard.text import one_line
 _LIKENESS = 0.7
 
 
-def unknown_flag(line: Line) -> BadInput:
-    flag = line.unknown[0]
-    message = f"{line.command.title} has no option {one_line(flag)}."
-    if near := get_close_matches(flag, line.flags, 1, _LIKENESS):
-        return BadInput("usage", message, f"Did you mean {near[0]}?")
-    return line.misuse(message)
-
-
-def surplus(line: Line) -> BadInput:
+def mistake_in(line: Line) -> BadInput:
+    """The earliest mistake, since a wrong command makes its flags unknown too."""
     command = line.command
     if command.is_group:
-        names = below(command.name)
-        if not line.surplus:
-            return BadInput("usage", f"{command.title} needs a command.", _choose(names))
-        word = line.surplus[0]
-        near = [f"{command.name} {name}" for name in get_close_matches(word, names, 1, _LIKENESS)]
-        remedy = _did_you_mean(_ending_in(word) or near) or _choose(names)
-        return BadInput("usage", f"{command.title} has no command {one_line(word)!r}.", remedy)
+        return _in_group(line)
     word = next((word for option, word in line.given if not option.flag and word), "")
-    if not command.name and (mistake := unknown_command(word, line.surplus[0])):
+    if not command.name and (mistake := unknown_command(word, "".join(line.surplus[:1]))):
         return mistake
+    if line.unknown:
+        message = f"{command.title} has no option {one_line(line.unknown[0])}."
+        if near := get_close_matches(line.unknown[0], line.flags, 1, _LIKENESS):
+            return BadInput("usage", message, f"Did you mean {near[0]}?")
+        return line.misuse(message)
+    if not command.name:
+        message = f"There is no command {one_line(word)!r}."
+        return BadInput("usage", message, "`swbctl --help` lists them.")
     message = f"{command.title} does not take {one_line(line.surplus[0])!r}."
-    if "--frame" in line.flags and not line.has("--frame") and not word:
+    if "--frame" in line.flags and not line.has("--frame"):
         message += " A frame is named with --frame."
     return line.misuse(message)
+
+
+def _in_group(line: Line) -> BadInput:
+    group, names = line.command, below(line.command.name)
+    every = f"Its commands are {', '.join(names)}."
+    if not line.surplus:
+        return BadInput("usage", f"{group.title} needs a command.", every)
+    word = line.surplus[0]
+    near = [f"{group.name} {name}" for name in get_close_matches(word, names, 1, _LIKENESS)]
+    remedy = _did_you_mean(_ending_in(word) or near) or every
+    return BadInput("usage", f"{group.title} has no command {one_line(word)!r}.", remedy)
 
 
 def unknown_command(word: str, following: str = "") -> BadInput | None:
@@ -52,7 +58,3 @@ def _ending_in(word: str) -> list[str]:
 
 def _did_you_mean(names: list[str]) -> str:
     return f"Did you mean {' or '.join(f'`swbctl {name}`' for name in names)}?" if names else ""
-
-
-def _choose(names: list[str]) -> str:
-    return f"Its commands are {', '.join(names)}."
