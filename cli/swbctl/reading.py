@@ -11,21 +11,27 @@ _STDIN = 0
 
 
 def text_file(path: str, option: Option) -> str:
+    return bounded_text(path, option.called).rstrip()
+
+
+def bounded_text(path: str, called: str) -> str:
     """The text of a file, or of standard input for `-`, read no further than the limit."""
     source, name = (_STDIN, "standard input") if path == "-" else (path, path)
     try:
         with open(source, encoding="utf-8-sig", closefd=path != "-") as file:
             text = file.read(limits.TEXT_BYTES + 1)
     except OSError as error:
-        remedy = f"Give {option.name} a readable file, or - for standard input."
+        remedy = "Name a readable file, or - for standard input."
         raise BadInput("unreadable", f"Cannot read {name}: {error.strerror}.", remedy) from None
     except UnicodeDecodeError:
-        raise _not_text(name) from None
+        message = f"The text in {name} is not UTF-8."
+        raise BadInput("not_text", message, "Save it as UTF-8.") from None
     if len(text.encode()) > limits.TEXT_BYTES:
-        raise limits.too_long(option.called)
+        raise limits.too_long(called)
     if "\0" in text:
-        raise _not_text(name)
-    return text.rstrip("\n")
+        message = f"There is a NUL byte in {name}, as in a binary file or in UTF-16."
+        raise BadInput("not_text", message, "Save it as plain UTF-8 text.")
+    return text
 
 
 def amount(word: str, option: Option) -> float:
@@ -52,7 +58,3 @@ def uuid(word: str, option: Option) -> str:
     except ValueError:
         message = f"{option.name} takes a UUID, not {word!r}."
         raise BadInput("usage", message, "Make one with `uuidgen`.") from None
-
-
-def _not_text(name: str) -> BadInput:
-    return BadInput("not_text", f"The text in {name} is not UTF-8.", "Save it as UTF-8.")

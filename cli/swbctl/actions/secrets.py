@@ -4,16 +4,13 @@ import os
 from getpass import getpass
 
 from swbctl.calls import Call, ask
-from swbctl.commands.shapes import Option
-from swbctl.reading import text_file
+from swbctl.reading import bounded_text
 from switchboard.text import one_line
-
-_PIPED = Option("the command", "", called="secret")
 
 
 def set_secret(call: Call) -> int:
     if not os.isatty(0):
-        call.arguments["value"] = text_file("-", _PIPED)
+        call.arguments["value"] = bounded_text("-", "secret").removesuffix("\n")
         return ask(call)
     try:
         call.arguments["value"] = getpass(f"{one_line(str(call.arguments['variable']))}: ")
