@@ -2,6 +2,8 @@
 
 
 def run() -> int:
-    from switchboard_app.demo.tour import run  # the agent, which loads this package, needs none of it
+    from switchboard_app.demo.tour import (
+        run,
+    )  # the agent, which loads this package, needs none of it
 
     return run()

@@ -20,6 +20,7 @@ def this_shell() -> dict[str, object]:
     """The calling process, as the backend needs to know it."""
     variables = b"\0".join(name + b"=" + value for name, value in os.environb.items())
     caller: dict[str, object] = {"environment": b2a_base64(variables, newline=False).decode()}
+    caller["group"] = os.getpgrp()
     try:
         caller["folder"] = os.getcwd().encode(errors="replace").decode()
         caller["tty"] = os.ttyname(0)

@@ -95,6 +95,7 @@ class Activity(Struct, frozen=True, omit_defaults=True):
     unfinished: tuple[Command, ...] = ()  # commands whose end no hook has reported
     background: tuple[Command, ...] = ()
     had_sub_agents: bool = False
+    job: int | None = None  # in a shell, the process group that has the terminal
 
     @property
     def idle(self) -> bool:
@@ -142,6 +143,7 @@ def after_reading(
         pulse=reading.pulse,
         pulse_since=reading.since,
         detail=reading.detail,
+        job=reading.job,
         background=reading.background,
     )
     if reading.pulse is Pulse.IDLE and not now.running:

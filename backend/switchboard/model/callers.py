@@ -13,6 +13,7 @@ class Caller(Struct, frozen=True):
     folder: str | None = None
     environment: bytes | None = None  # NAME=value, joined by NUL
     tty: str | None = None
+    group: int | None = None  # its process group
     size: Size | None = None
     view: str | None = None  # it is a navigator, or a key, of this view
     client: str | None = None  # the tmux client on which that key was pressed

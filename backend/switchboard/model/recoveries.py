@@ -14,7 +14,6 @@ class RecoveryKind(StrEnum):
 class Cause(StrEnum):
     UNCERTAIN_TURN = "uncertain_turn"
     NEVER_STARTED = "never_started"
-    CANNOT_MOVE = "cannot_move"
     CANNOT_SHOW = "cannot_show"
     CANNOT_RESUME = "cannot_resume"
     WRONG_SESSION = "wrong_session"
@@ -29,7 +28,6 @@ class Cause(StrEnum):
 KINDS = {
     Cause.UNCERTAIN_TURN: RecoveryKind.OPEN_VIEW,
     Cause.NEVER_STARTED: RecoveryKind.OPEN_VIEW,
-    Cause.CANNOT_MOVE: RecoveryKind.OPEN_VIEW,
     Cause.CANNOT_SHOW: RecoveryKind.SAFE_AUTO,
     Cause.CANNOT_RESUME: RecoveryKind.OPEN_VIEW,
     Cause.WRONG_SESSION: RecoveryKind.OPEN_VIEW,

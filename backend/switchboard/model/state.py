@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from switchboard.model.frames import Frame, Project, WorkContext
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import ControlTurn, Payload, PayloadState
-from switchboard.model.recoveries import Recovery
-from switchboard.model.transitions import Transition, TransitionState
+from switchboard.model.payloads import ControlTurn, Payload, PayloadState, TurnState
+from switchboard.model.recoveries import Cause, Recovery
+from switchboard.model.transitions import Transition, TransitionKind, TransitionState
 from switchboard.model.views import View
 
 
@@ -62,6 +62,12 @@ class State:
                 return transition
         return None
 
+    def unmade_pushes(self) -> list[Transition]:
+        """Pushes whose child exists, and waits for its parent's turn to end."""
+        moves = self.transitions.values()
+        prepared = (move for move in moves if move.state is TransitionState.PREPARED)
+        return [move for move in prepared if move.kind is TransitionKind.PUSH]
+
     def payload_of(self, transition: Transition) -> Payload | None:
         return next((p for p in self.payloads.values() if p.transition == transition.id), None)
 
@@ -76,3 +82,17 @@ class State:
     def turn_under_way(self, frame: str) -> ControlTurn | None:
         turns = self.control_turns.values()
         return next((turn for turn in turns if turn.frame == frame and turn.under_way), None)
+
+    def next_turn(self, frame: str) -> ControlTurn | None:
+        """The control turn under way, or else that of the oldest payload that has one."""
+        turns = (self.control_turns.get(payload.id) for payload in self.waiting(frame))
+        return self.turn_under_way(frame) or next(filter(None, turns), None)
+
+    def is_pending(self, payload: Payload) -> bool:
+        """Whether it has a control turn that is yet to be tried."""
+        turn = self.control_turns.get(payload.id)
+        return turn is not None and turn.state is TurnState.PENDING
+
+    def recovery(self, cause: Cause, subject: str) -> Recovery | None:
+        standing = self.recoveries.values()
+        return next((r for r in standing if (r.cause, r.subject) == (cause, subject)), None)

@@ -25,7 +25,6 @@ class TransitionState(StrEnum):
 
 class Step(StrEnum):
     EXECUTE = "execute"
-    RETRY = "retry"
     PRESENT = "present"
     OFFER = "offer"
     CLAIM = "claim"
@@ -40,7 +39,6 @@ class Hold(StrEnum):
 
     INTERRUPTED = "interrupted"
     REVIEW = "review"
-    FAULT = "fault"
 
 
 _S = TransitionState
@@ -48,7 +46,6 @@ NEXT: dict[tuple[TransitionState, Step], TransitionState] = {
     (_S.PREPARED, Step.EXECUTE): _S.EXECUTING,
     (_S.PREPARED, Step.CANCEL): _S.CANCELLED,
     (_S.PREPARED, Step.SUPERSEDE): _S.SUPERSEDED,
-    (_S.EXECUTING, Step.RETRY): _S.PREPARED,
     (_S.EXECUTING, Step.PRESENT): _S.PRESENTED,
     (_S.PRESENTED, Step.OFFER): _S.AWAITING_CLAIM,
     (_S.PRESENTED, Step.SETTLE): _S.COMPLETED,

@@ -59,3 +59,7 @@ class Screen(StrEnum):
     LOG = "log"
     DIFF = "diff"
     COMPOSER = "composer"
+    TASK = "task"
+    RESUME = "resume"
+    ADOPT = "adopt"
+    CHECKOUTS = "checkouts"

@@ -72,9 +72,23 @@ class Store:
         self.on_commit: Callable[[], None] = lambda: None
 
     async def load(self) -> None:
-        loaded = [await self.select(table.record, table.live_rows) for table in LIVE]
-        for table, records in zip(LIVE, loaded, strict=True):
-            setattr(self.state, table.name, {getattr(r, table.key): r for r in records})
+        async with self._writing:
+            loaded = [await self.select(table.record, table.live_rows) for table in LIVE]
+            for table, records in zip(LIVE, loaded, strict=True):
+                setattr(self.state, table.name, {getattr(r, table.key): r for r in records})
+
+    async def faults(self) -> list[str]:
+        """Where the database is damaged, or the live state has drifted from it."""
+        found = [f"SQLite: {row[0]}" for row in await self.rows("PRAGMA quick_check")]
+        faults = [fault for fault in found if fault != "SQLite: ok"]
+        for row in await self.rows("PRAGMA foreign_key_check"):
+            faults.append(f"A row of {row[0]} refers to one of {row[2]} that is gone.")
+        async with self._writing:
+            for table in LIVE:
+                stored = await self.select(table.record, table.live_rows)
+                if {getattr(r, table.key): r for r in stored} != getattr(self.state, table.name):
+                    faults.append(f"The live {table.name} differ from the stored ones.")
+        return faults
 
     async def close(self) -> None:
         async with self._writing:

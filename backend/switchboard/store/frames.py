@@ -34,13 +34,13 @@ async def set_owner(change: Transaction, frame: Frame, view: str | None) -> Fram
     return await change.update(frame, view=view)
 
 
-async def mark_focused(change: Transaction, frame: Frame) -> None:
-    await change.update(frame, focused_at=time.time())
+async def mark_focused(change: Transaction, frame: Frame, view: str) -> None:
+    await change.update(frame, view=view, focused_at=time.time())
 
 
 async def mark_launched(change: Transaction, frame: Frame, profile: str, recipe: Recipe) -> Frame:
     return await change.update(
-        frame, profile=profile, recipe=recipe, last_words=None, cut_off=False
+        frame, profile=profile, recipe=recipe, last_words=None, cut_off=False, suspended=False
     )
 
 

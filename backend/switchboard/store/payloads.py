@@ -33,6 +33,12 @@ async def add_turn(change: Transaction, payload: Payload) -> ControlTurn:
     return await change.insert(ControlTurn(str(uuid4()), payload.id, payload.frame))
 
 
+async def renew_turn(change: Transaction, payload: Payload) -> None:
+    """For a turn that certainly never began, or that a person asks for again."""
+    await end_turn(change, payload)
+    await add_turn(change, payload)
+
+
 async def submit(change: Transaction, turn: ControlTurn, way: Way, launch: str) -> None:
     sent = {"way": way, "launch": launch, "submitted_at": time.time()}
     await change.update(turn, {"state": TurnState.PENDING}, state=TurnState.SUBMITTED, **sent)
@@ -55,6 +61,10 @@ async def of_transition(store: Store, transition: str) -> Payload | None:
     return _first(await store.select(Payload, "transition = ?", transition))
 
 
+async def of_occasion(store: Store, occasion: str) -> Payload | None:
+    return _first(await store.select(Payload, "occasion = ?", occasion))
+
+
 async def last_claimed(store: Store, frame: str) -> Payload | None:
     where = "frame = ? AND state = 'claimed' AND claimed_at IS NOT NULL"
     return _first(await store.select(Payload, where, frame, order="claimed_at DESC LIMIT 1"))
@@ -68,11 +78,6 @@ async def handoff_of(store: Store, frame: str) -> Payload | None:
     """What `frame` handed back, even if it was dismissed before that was claimed."""
     where = f"sender = ? AND kind = '{PayloadKind.HANDOFF}'"
     return _first(await store.select(Payload, where, frame, order="rowid DESC LIMIT 1"))
-
-
-async def delete(change: Transaction, payload: Payload) -> None:
-    await end_turn(change, payload)
-    await change.write(Payload, "DELETE FROM payloads WHERE id = ?", payload.id)
 
 
 def _first(payloads: list[Payload]) -> Payload | None:

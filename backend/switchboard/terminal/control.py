@@ -36,7 +36,7 @@ class _Asked:
 
 
 class Control:
-    """`notified` gets each notification's first word; then `%exit`, once the connection is over."""
+    """`notified` gets each notification; then `%exit`, once the connection is over."""
 
     def __init__(self, process: asyncio.subprocess.Process, notified: Callable[[str], None]):
         self._process = process
@@ -106,7 +106,7 @@ class Control:
             elif word == "%exit":
                 break
             else:
-                self._notified(word)
+                self._notified(text)
         self.open = False
         for asked in self._asked:
             asked.answer.set_result(Gone())

@@ -41,6 +41,7 @@ class Display:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._shown: dict[str, Scene] = {}
+        self._panes: dict[str, str | None] = {}
         self._placeholders: dict[str, str] = {}
         self._sidebars: dict[str, tuple[float, tuple[str, ...]]] = {}  # last start, and its look
         self.sizes: dict[str, Size] = {}  # of the terminal that a view is being made for
@@ -50,11 +51,13 @@ class Display:
         """The view, or every view, may have been changed from outside."""
         self._shown = {each: s for each, s in self._shown.items() if view and each != view}
 
-    def shows(self, view: str, scene: Scene) -> bool:
-        return self._shown.get(view) == scene
+    def is_showing(self, pane: str) -> bool:
+        return pane in self._panes.values()
 
     async def show(self, view: str, scene: Scene, *then: Command) -> None:
         """`then` runs in the same command list as the move."""
+        if not then and self._shown.get(view) == scene:
+            return
         before = self._shown.pop(view, None)
         commands: list[Command] = []
         whole = True
@@ -66,6 +69,7 @@ class Display:
                 commands.append(("set-option", "-t", target(view), f"@swb_{name}", text))
         if commands or then:
             await self._server.run(*commands, *then)
+        self._panes[view] = scene.stage.pane
         if whole:
             self._shown[view] = scene
 
@@ -110,7 +114,7 @@ class Display:
         if not window.sidebar:
             return window.width >= sidebar.LEAST_WINDOW
         _, look = self._sidebars.setdefault(view, (0.0, stage.look))
-        return window.sidebar.dead or look != stage.look
+        return window.sidebar.dead or (look != stage.look and bool(look and stage.look))
 
     def _opening(self, view: str) -> list[Command]:
         size = self.sizes.get(view, ROOMY)

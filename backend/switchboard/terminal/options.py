@@ -4,6 +4,7 @@ from switchboard.terminal.commands import Command, line
 from switchboard.terminal.signals import SignalKind, post
 
 SHAPE = "#{window_width}x#{window_height}x#{window_panes}x#{session_windows}"
+QUIET = "agent"  # the name of a window whose output is of no interest
 _BARE_TITLE = "#{s/^[^A-Za-z0-9]*//:pane_title}"  # a spinner's turning is no news
 
 # An option that this tmux does not know is passed over.
@@ -25,7 +26,7 @@ _OPTIONS = {
     "automatic-rename": "on",
     # A change of name is how tmux says that such a pane has printed.
     "automatic-rename-format": (
-        "#{?@swb_output,#{pane_current_command} #{cursor_y} #{history_size},agent}"
+        "#{?@swb_output,#{pane_current_command} #{cursor_y} #{history_size}," + QUIET + "}"
     ),
     "escape-time": "10",
     "assume-paste-time": "0",  # it would pass our keys on to the agent when they come fast

@@ -36,6 +36,7 @@ class Pane(Struct, frozen=True):
     exit: str  # how a dead one ended
     input_off: bool
     tty: str
+    named: bool  # its session has the name of its view
 
 
 _FORMAT = ",".join(
@@ -44,6 +45,7 @@ _FORMAT = ",".join(
         *("pane_id", "pane_pid", "session_id", "@swb_view", f"==:#{{session_name}},{HOLDING}"),
         *("@swb_role", "@swb_launch", "pane_width", "pane_height", "pane_active", "pane_dead"),
         *("pane_dead_status", "pane_dead_signal", "pane_input_off", "pane_tty"),
+        "==:#{session_name},#{@swb_view}",
     )
 )
 
@@ -54,11 +56,11 @@ def listing(*scope: str) -> Command:
 
 def parse(row: str) -> Pane:
     id_, pid, session, view, held, role, launch, columns, rows, *rest = row.split(",")
-    active, dead, status, signal, off, tty = rest
+    active, dead, status, signal, off, tty, named = rest
     ended = f"status {status}" if status else f"signal {signal}" if signal else ""
     return Pane(
         *(id_, int(pid), session, view, held == "1", role, launch, Size(int(columns), int(rows))),
-        *(active == "1", dead == "1", ended, off == "1", tty),
+        *(active == "1", dead == "1", ended, off == "1", tty, named == "1"),
     )
 
 

@@ -124,7 +124,7 @@ class Server:
             socket_path=self.socket, config_file=os.devnull, tmux_bin=self.program
         )
         keeper = ("/bin/sh", "-c", _KEEPER, self._paths.run)
-        made = server.cmd(*flags, "new-session", "-d", "-s", HOLDING, "-n", "keeper", *keeper)
+        made = server.cmd(*flags, "new-session", "-d", "-s", HOLDING, "-n", signals.BELL, *keeper)
         return " ".join(made.stderr)
 
     async def _restore_holding(self) -> bool:
@@ -151,6 +151,7 @@ class Server:
                 if not _KEPT.fullmatch(name)
             ),
             ("set-environment", "-g", "PYTHONUTF8", "1"),
+            ("set-environment", "-g", "PYTHONCOERCECLOCALE", "0"),
             ("set-option", "-t", f"={HOLDING}:", "key-table", "none"),
             ("set-option", "-g", "@swb_generation", generation),
         )
@@ -171,9 +172,13 @@ class Server:
             process.kill()
             log.warning("%s took over %s seconds", conf, _CONF_PATIENCE)
 
-    def _notified(self, word: str) -> None:
+    def _notified(self, notification: str) -> None:
+        word, name = notification.partition(" ")[0], notification.rpartition(" ")[2]
         if kind := _NOTIFICATIONS.get(word):
             self.on_signal(Signal(kind))
+        elif word.endswith("window-renamed") and name != signals.BELL:
+            if name != options.QUIET:
+                self.on_signal(Signal(SignalKind.OUTPUT))
         elif word.endswith("window-renamed"):
             self._rung = True
             if not self._inbox or self._inbox.done():
@@ -185,7 +190,6 @@ class Server:
             with suppress(SwitchboardError):
                 for signal in signals.parse(await self.run(*signals.TAKE)):
                     self.on_signal(signal)
-                self.on_signal(Signal(SignalKind.OUTPUT))
 
 
 def _users_conf() -> str | None:

@@ -12,7 +12,7 @@ from switchboard.terminal.commands import Command
 
 HOLDING = "holding"
 INBOX = "SWB_INBOX"
-_DOORBELL = f"={HOLDING}:^"
+BELL = "keeper"  # the name of holding's first window
 
 
 class SignalKind(StrEnum):
@@ -35,7 +35,7 @@ def post(kind: SignalKind, detail: str = "") -> list[Command]:
     message = f"{kind},{detail},#{{@swb_view}},#{{client_name}}"
     return [
         ("set-environment", "-ghF", INBOX, f"#{{{INBOX}}} {message}"),
-        ("rename-window", "-t", _DOORBELL, "keeper"),
+        ("rename-window", "-t", f"={HOLDING}:^", BELL),
     ]
 
 

@@ -1,0 +1,197 @@
+"""What every operation works with, and the turn-taking between operations."""
+
+import asyncio
+import logging
+import socket
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from switchboard.config.reading import ConfigFile
+from switchboard.errors import SwitchboardError
+from switchboard.model.callers import Environment
+from switchboard.model.frames import Badge, Changes, Recipe
+from switchboard.model.views import Client
+from switchboard.paths import Paths
+from switchboard.providers.table import PROVIDERS
+from switchboard.relay.link import Link
+from switchboard.store.database import Store
+from switchboard.terminal.display import Display
+from switchboard.terminal.panes import Pane
+from switchboard.terminal.server import Server
+from switchboard.watching import Folders
+
+log = logging.getLogger(__name__)
+
+
+class ToolServer(Protocol):
+    def address(self) -> Awaitable[str]:
+        """The URL at which agents reach their tools. Asking for it starts the server."""
+
+
+class Order(Struct, frozen=True):
+    """How a frame's agent is to be run. It lives in memory only."""
+
+    profile: str
+    recipe: Recipe
+    environment: Environment  # the caller's
+    additions: Environment  # the profile's, with its secrets
+
+
+class Wait(Struct, frozen=True):
+    """Why a move or a delivery has not happened yet."""
+
+    reason: str
+    on_person: bool = False
+
+
+@dataclass
+class Process:
+    """What the backend keeps beside a live launch."""
+
+    link: Link
+    title: str = ""
+    title_since: float = 0.0
+    look_at: float | None = None  # when to look again, though nothing has stirred
+    exited: bool = False
+    stop_began: float | None = None
+    jobs: set[int] = field(default_factory=set)  # processes whose end is being watched for
+    context: str | None = None  # what its prompt hook prints
+
+
+class Host:
+    tools: ToolServer
+
+    def __init__(
+        self, paths: Paths, store: Store, settle: Callable[["Host"], Awaitable[None]]
+    ) -> None:
+        self.name = socket.gethostname()
+        self.paths = paths
+        self.store = store
+        self.state = store.state
+        self.config = ConfigFile(paths.config, PROVIDERS)
+        self.tmux = Server(paths)
+        self.display = Display(self.tmux)
+        self.folders = Folders()
+        self.lock = asyncio.Lock()
+
+        # By frame.
+        self.processes: dict[str, Process] = {}
+        self.orders: dict[str, Order] = {}
+        self.waits: dict[str, Wait] = {}
+        self.badges: dict[str, tuple[Badge, float]] = {}  # and since when
+        self.calling: set[str] = set()  # those that want attention
+        self.unobserved: set[str] = set()
+        self.closed: list[str] = []  # those whose checkouts have yet to be released
+        # By checkout.
+        self.changes: dict[str, Changes | None] = {}
+        self.uncounted: dict[str, bool] = {}
+        self.shells: dict[str, Pane] = {}
+        # By view.
+        self.visitors: dict[str, Environment] = {}  # of whoever entered last
+        self.notices: dict[str, tuple[str, float]] = {}  # and until when
+        self.unshown: set[str] = set()
+
+        self.clients: list[Client] = []
+        self.clients_doubted = self.tmux_doubted = True
+        self.generation: str | None = None  # of the tmux server, when it was last reconciled
+        self.leftovers: dict[str, str] = {}  # panes to remove, with their launches
+        self.found_provider = "shell"  # on the PATH of the last caller
+        self.leaving = asyncio.Event()
+
+        self._settle = settle
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._stirred = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._changed = asyncio.Event()
+        self.revision = 0  # goes up whenever a client might see something new
+
+    async def settle(self) -> None:
+        """Bring tmux and the agents into line with the store. The caller holds the lock."""
+        try:
+            await self._settle(self)
+        finally:
+            self.publish()
+
+    def stir(self, frame: str | None = None) -> None:
+        """Settle soon, after a new look at `frame`'s agent."""
+        if frame:
+            self.unobserved.add(frame)
+        if not self._stirred:
+            self._stirred = True
+            self.spawn(self._settle_stirred())
+
+    def stir_in(self, seconds: float) -> None:
+        """Only the soonest time is kept, so each settling asks again for what it still needs."""
+        loop = asyncio.get_running_loop()
+        due = loop.time() + seconds
+        if self._timer and self._timer.when() <= due:
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer = loop.call_at(due, self._ring)
+
+    def spawn(self, job: Coroutine[Any, Any, object]) -> None:
+        """Run `job` in the background, outside the lock."""
+        task = asyncio.create_task(_logged(job))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def publish(self) -> None:
+        """Tell the watchers that something may have changed."""
+        self.revision += 1
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def changed(self, since: int) -> None:
+        if self.revision == since:
+            await self._changed.wait()
+
+    async def until(self, holds: Callable[[], object], seconds: float | None) -> bool:
+        """Wait, outside the lock, for a settled state in which `holds`. False if time runs out."""
+        deadline = None if seconds is None else time.monotonic() + seconds
+        while True:
+            async with self.lock:
+                if holds():
+                    return True
+                seen = self.revision
+            try:
+                async with asyncio.timeout(deadline and deadline - time.monotonic()):
+                    await self.changed(seen)
+            except TimeoutError:
+                return False
+
+    def clients_of(self, view: str) -> list[Client]:
+        return [client for client in self.clients if client.view == view]
+
+    def _ring(self) -> None:
+        self._timer = None
+        self.stir()
+
+    async def _settle_stirred(self) -> None:
+        async with self.lock:
+            self._stirred = False
+            await self.settle()
+
+
+@asynccontextmanager
+async def operation(host: Host) -> AsyncIterator[None]:
+    """One change at a time. When it is over, whatever follows from it has been done too."""
+    async with host.lock:
+        try:
+            yield
+        finally:
+            await host.settle()
+
+
+async def _logged(job: Coroutine[Any, Any, object]) -> None:
+    try:
+        await job
+    except SwitchboardError as error:
+        log.warning("%s: %s", job.__qualname__, error.code)
+    except Exception:
+        log.exception("%s failed", job.__qualname__)

@@ -1,0 +1,55 @@
+"""What background children tell their parent, and the parent's wait for it."""
+
+from switchboard import limits
+from switchboard.errors import Blocked
+from switchboard.model.frames import Badge, Frame
+from switchboard.model.payloads import Payload, PayloadKind
+from switchboard.store import payloads
+from switchboard.workflow import badges, claim, lookup, preparing, prompts
+from switchboard.workflow.host import Host, operation
+
+_TOLD = PayloadKind.REPORT, PayloadKind.HANDOFF
+
+
+async def report(host: Host, child: Frame, summary: str) -> bool:
+    """False if this turn has had its report, which stands. The caller holds the lock."""
+    limits.text(summary, "summary")
+    parent = preparing.parent_of(host, child)
+    if not child.background:
+        message = f"{child.name} is not a background task."
+        raise Blocked("not_background", message, "Complete it instead, when it is done.")
+    launch = host.state.launches.get(child.id)
+    turn = f"report {launch.id} {launch.activity.turn}" if launch and launch.activity.turn else None
+    if turn and await payloads.of_occasion(host.store, turn):
+        return False
+    async with host.store.transaction() as change:
+        await prompts.enqueue(
+            host, change, parent, PayloadKind.REPORT, summary, sender=child.id, occasion=turn
+        )
+    return True
+
+
+async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
+    """Until there is a report, or no child is left working. Called outside the lock."""
+
+    def over() -> bool:
+        return bool(_told(host, parent)) or not any(
+            child.background and is_at_work(host, child) for child in host.state.children(parent)
+        )
+
+    await host.until(over, seconds)
+    async with operation(host):
+        parent = lookup.still_open(host, parent)
+        claims = []
+        for payload in _told(host, parent):
+            claims.append(await claim.worded(host, parent, payload, repeated=False))
+            await claim.take(host, parent, payload, "")
+        return claims
+
+
+def is_at_work(host: Host, frame: Frame) -> bool:
+    return badges.badge(host, frame) is Badge.WORKING
+
+
+def _told(host: Host, parent: Frame) -> list[Payload]:
+    return [each for each in host.state.waiting(parent.id) if each.kind in _TOLD]

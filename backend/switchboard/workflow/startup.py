@@ -1,0 +1,86 @@
+"""Picks up where the last backend left off, and begins to listen."""
+
+import asyncio
+import os
+import shutil
+
+from switchboard.config.keys import Action
+from switchboard.model.callers import Caller
+from switchboard.model.recoveries import Cause
+from switchboard.providers.base import Watch
+from switchboard.providers.table import PROVIDERS
+from switchboard.store import recoveries
+from switchboard.terminal.signals import Signal, SignalKind
+from switchboard.workflow import keys, launching, orders, recover, tracking, worktrees
+from switchboard.workflow.host import Host, operation
+
+_ECHO_LEAD = 0.1  # a shell echoes Enter before it has started the command
+_AFTER_FIRST_ANSWER = 0.3
+
+
+async def start_up(host: Host, damaged_store: str | None) -> None:
+    host.config.refresh()
+    orders.look_for_providers(host, dict(os.environ))
+    host.tmux.on_signal = lambda signal: _signalled(host, signal)
+    async with operation(host):
+        if damaged_store:
+            async with host.store.transaction() as change:
+                await recoveries.add(
+                    *(change, Cause.DAMAGED_STORE, damaged_store, None),
+                    f"The store was damaged, so a new one was begun. It is kept as {damaged_store}.",
+                    "Conversations are safe with their providers: `swbctl frame adopt` lists them.",
+                )
+        for launch in list(host.state.launches.values()):
+            if os.path.exists(tracking.follow(host, launch).link.folder.orders):
+                await launching.undo(host, launch)
+            elif launch.frame not in host.state.frames:
+                host.closed.append(launch.frame)
+        if any(launch.capability for launch in host.state.launches.values()):
+            await host.tools.address()
+        await recover.note_missing_folders(host)
+    live = {launch.id for launch in host.state.launches.values()}
+    for name in set(os.listdir(host.paths.launches)) - live:
+        shutil.rmtree(os.path.join(host.paths.launches, name), ignore_errors=True)
+    host.spawn(worktrees.repair(host))
+    asyncio.get_running_loop().call_later(_AFTER_FIRST_ANSWER, _watch_config, host)
+
+
+def _watch_config(host: Host) -> None:
+    def changed(path: str) -> None:
+        if os.path.basename(path) in names:
+            host.stir()
+
+    # Through a link too, as dotfile managers make.
+    places = {host.paths.config, os.path.realpath(host.paths.config)}
+    names = set(map(os.path.basename, places))
+    for place in places:
+        host.folders.watch(os.path.dirname(place), changed, appends=False)
+    host.stir()
+
+
+def _signalled(host: Host, signal: Signal) -> None:
+    match signal.kind:
+        case SignalKind.KEY if signal.detail in tuple(Action) and signal.view:
+            caller = Caller(view=signal.view, client=signal.client)
+            return host.spawn(keys.pressed(host, caller, Action(signal.detail)))
+        case SignalKind.SHAPE if signal.view:
+            host.display.doubt(signal.view)
+        case SignalKind.TITLE:
+            launches = host.state.launches.values()
+            host.unobserved.update(each.frame for each in launches if each.pane == signal.detail)
+        case SignalKind.OUTPUT:
+            return _look_at_output(host, again=True)
+        case SignalKind.CLIENTS:
+            host.clients_doubted = True
+        case SignalKind.SERVER:
+            host.tmux_doubted = True
+    return host.stir()
+
+
+def _look_at_output(host: Host, again: bool) -> None:
+    launches = host.state.launches.values()
+    watched = [each.frame for each in launches if Watch.OUTPUT in PROVIDERS[each.kind].watch]
+    for frame in watched:
+        host.stir(frame)
+    if watched and again:
+        asyncio.get_running_loop().call_later(_ECHO_LEAD, _look_at_output, host, False)

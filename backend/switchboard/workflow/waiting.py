@@ -1,0 +1,32 @@
+"""Waits until a frame has nothing left to do."""
+
+from switchboard.errors import TimedOut
+from switchboard.model.frames import Badge, Frame
+from switchboard.model.payloads import TurnState
+from switchboard.workflow import badges, observe
+from switchboard.workflow.host import Host, operation
+
+
+async def wait(host: Host, frame: Frame, seconds: float | None) -> str | None:
+    """Returns why it came back early, if it did. Called outside the lock."""
+    async with operation(host):
+        await observe.refresh(host, frame.id)
+    if not await host.until(lambda: not _occupied(host, frame.id), seconds):
+        raise TimedOut(
+            "timed_out",
+            f"{frame.name} is still at work after {seconds:g} seconds.",
+            "Wait again, or give a longer --timeout.",
+        )
+    now = host.state.frames.get(frame.id)
+    if now and badges.badge(host, now) is Badge.NEEDS_INPUT:
+        return f"It needs input: {badges.notice(host, now) or badges.line(host, now)}"
+    return (now and badges.notice(host, now)) or None
+
+
+def _occupied(host: Host, frame_id: str) -> bool:
+    if not (frame := host.state.frames.get(frame_id)):
+        return False
+    badge, turn = badges.badge(host, frame), host.state.next_turn(frame_id)
+    coming = turn is not None and turn.state is TurnState.PENDING
+    unmade = any(push.target == frame_id and not push.hold for push in host.state.unmade_pushes())
+    return badge is Badge.WORKING or (badge is Badge.READY and coming) or unmade
