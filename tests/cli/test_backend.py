@@ -1,0 +1,85 @@
+"""Starting, stopping and examining the backend from the command line."""
+
+import os
+import sys
+
+import psutil
+import pytest
+
+from tests.rigs.instance import BIN
+from tests.rigs.waiting import until
+
+SLOW_TO_IMPORT = {"msgspec", "typing", "pathlib", "rich", "asyncio", "argparse", "dataclasses"}
+
+
+def gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_status_and_stop_never_start_it(instance):
+    down = instance.json("backend", "status")
+    assert (down["running"], down["pid"]) == (False, None)
+    assert instance.json("backend", "stop") == instance.json("backend", "stop", "--all") == down
+    assert not os.path.exists(instance.paths.store)
+
+    instance.run("status")
+    up = instance.json("backend", "status")
+    assert up == down | {"running": True, "pid": up["pid"]}
+
+
+def test_stop_leaves_the_agents_and_a_later_stop_all_ends_them(instance):
+    agent = instance.start("shop")["pid"]
+    instance.run("backend", "stop")
+    assert not instance.json("backend", "status")["running"]
+    assert not gone(agent)
+
+    socket = instance.json("backend", "stop", "--all")["tmux_socket"]
+    until(lambda: gone(agent), "the agent to end")
+    instance.execute("tmux", "-S", socket, "list-sessions", status=1)
+
+
+def test_stopping_a_dead_backend_keeps_hooks_from_starting_it(instance):
+    instance.run("status")
+    instance.kill_backend()
+    instance.run("backend", "stop")
+    assert os.path.exists(instance.paths.stopped)
+
+
+def test_doctor_reports_a_backend_that_cannot_start_as_a_fault(instance):
+    (instance.home / "file").touch()
+    found = instance.json("doctor", env={"SWITCHBOARD_HOME": "file/state"}, status=1)["findings"]
+    assert [(each["subject"], each["verdict"]) for each in found] == [("backend", "fault")]
+    assert "cannot keep its files" in found[0]["message"]
+
+
+def test_the_service_unit_is_sound_and_takes_over_a_running_backend(instance):
+    instance.run("status")
+    earlier = instance.json("backend", "status")["pid"]
+    unit = instance.home / "switchboard.service"
+    unit.write_text(instance.run("backend", "unit").stdout)
+    runtime = {"XDG_RUNTIME_DIR": instance.env["TMPDIR"]}
+    assert instance.execute("systemd-analyze", "--user", "verify", unit, env=runtime).stderr == ""
+
+    keys = dict(line.split("=", 1) for line in unit.read_text().splitlines() if "=" in line)
+    instance.execute("sh", "-c", keys["ExecStartPre"].removeprefix("-"))
+    service = instance.terminal("-c", f"exec {keys['ExecStart']}", program="sh")
+    pid = until(lambda: instance.json("backend", "status")["pid"], "the service")
+    assert pid == service.process.pid != earlier
+    service.process.terminate()
+    assert service.wait_exit() == 0
+
+
+@pytest.mark.parametrize("line", ["status --json", "view enter --project shop"])
+def test_scripts_and_entering_a_view_import_nothing_slow(instance, line):
+    instance.project("shop", add=True)
+    log = instance.root / "imports"
+    # Only standard error is taken, so that entering still finds a terminal.
+    command = f"exec {sys.executable} -X importtime {BIN}/swbctl {line} 2>{log}"
+    terminal = instance.terminal("-c", command, program="sh")
+    terminal.wait_for("shop")
+    imported = {row.rpartition("|")[2].strip() for row in log.read_text().splitlines()}
+    assert "swbctl.main" in imported
+    assert not imported & SLOW_TO_IMPORT
