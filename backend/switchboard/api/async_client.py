@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 
 from switchboard.api import connection
 from switchboard.api.requests import Request, T
@@ -31,12 +31,16 @@ class AsyncClient:
         )
 
     async def call(
-        self, request: Request[T], *, request_id: str | None = None, host: str | None = None
+        self,
+        request: Request[T],
+        *,
+        request_id: str | None = None,
+        host: str | None = None,
+        start: bool = True,
     ) -> T:
-        line = request.line(self._caller, request_id, host)
-        reply, _, writer = await self._send(line, start=True)
-        writer.close()
-        return request.answer(connection.value_of(reply))
+        """Unless `start`, a missing backend is the error `not_running`."""
+        async with self._sent(request.line(self._caller, request_id, host), start) as (reply, _):
+            return request.answer(connection.value_of(reply))
 
     async def watch(self) -> AsyncIterator[Status | SwitchboardError]:
         """The status now and after every change, for ever. While the backend is away, the reason.
@@ -47,8 +51,7 @@ class AsyncClient:
         while True:
             try:
                 start = not os.path.exists(self.paths.stopped)
-                reply, reader, writer = await self._send(request.line(self._caller), start=start)
-                with closing(writer):
+                async with self._sent(request.line(self._caller), start) as (reply, reader):
                     while True:
                         yield request.answer(connection.value_of(reply))
                         reply, pause = await _read_line(reader), 0.02
@@ -56,18 +59,20 @@ class AsyncClient:
                 yield error
             await asyncio.sleep(pause := min(pause * 2, _LONGEST_PAUSE))
 
-    async def _send(
-        self, line: bytes, *, start: bool
-    ) -> tuple[bytes, asyncio.StreamReader, asyncio.StreamWriter]:
-        reader, writer = await self._connect(start)
-        writer.write(line)
-        if not (reply := await _read_line(reader)).startswith(connection.OUTDATED):
-            return reply, reader, writer
-        await _read_line(reader)
-        writer.close()
-        reader, writer = await self._connect(True)
-        writer.write(line)
-        return await _read_line(reader), reader, writer
+    @asynccontextmanager
+    async def _sent(
+        self, line: bytes, start: bool
+    ) -> AsyncIterator[tuple[bytes, asyncio.StreamReader]]:
+        """The first reply, and where others come. Leaving, even by cancellation, hangs up."""
+        for replaced in (False, True):
+            reader, writer = await self._connect(start or replaced)
+            with closing(writer):
+                writer.write(line)
+                reply = await _read_line(reader)
+                if replaced or not reply.startswith(connection.OUTDATED):
+                    yield reply, reader
+                    return
+                await _read_line(reader)  # the end of the old backend
 
     async def _connect(self, start: bool) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         try:
