@@ -1,7 +1,6 @@
 """Canonical windows: a view's one terminal window on the desktop."""
 
 from enum import StrEnum
-from hashlib import sha256
 
 from msgspec import Struct
 
@@ -16,7 +15,6 @@ class Window(Struct, frozen=True):
     """A lease, until a process in the new terminal claims it; then that process's, for life."""
 
     view: str  # its id, which may be another host's
-    name: str
     desktop: str
     lease: str
     leased_at: float
@@ -27,4 +25,4 @@ class Window(Struct, frozen=True):
 
 def identity(view: str) -> str:
     """The class, or app id, of this view's window."""
-    return f"switchboard-{sha256(view.encode()).hexdigest()[:12]}"
+    return f"switchboard-{''.join(filter(str.isalnum, view))[:12]}"

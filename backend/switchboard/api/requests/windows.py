@@ -15,11 +15,6 @@ class WindowInfo(Info, frozen=True, kw_only=True):
     terminal: str | tuple[str, ...] | None = None  # as configured
 
 
-class ClaimedWindow(Info, frozen=True, kw_only=True):
-    name: str
-    environment: dict[str, str]  # a login shell's
-
-
 class Viewer(Info, frozen=True, kw_only=True):
     """A process that shows a view in some terminal."""
 
@@ -38,8 +33,9 @@ class WindowOpen(Request[WindowInfo], frozen=True):
     seconds: float = 20.0  # of the lease
 
 
-class WindowClaim(Request[ClaimedWindow], frozen=True):
-    """Made from inside the new terminal. Blocked if the lease has passed to another launch."""
+class WindowClaim(Request[dict[str, str]], frozen=True):
+    """Made from inside the new terminal. Answered with a login shell's environment, or blocked if
+    the lease has passed to another launch."""
 
     lease: str
     pid: int

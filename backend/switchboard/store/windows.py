@@ -1,0 +1,18 @@
+"""Reads and writes canonical windows and their leases."""
+
+from msgspec.structs import astuple
+
+from switchboard.model.windows import Window
+from switchboard.store.database import Store, Transaction
+
+
+async def every(store: Store) -> list[Window]:
+    return [Window(*row) for row in await store.rows("SELECT * FROM windows")]
+
+
+async def put(change: Transaction, window: Window) -> None:
+    await change.execute("REPLACE INTO windows VALUES (?, ?, ?, ?, ?, ?, ?)", *astuple(window))
+
+
+async def delete(change: Transaction, window: Window) -> None:
+    await change.execute("DELETE FROM windows WHERE lease = ?", window.lease)
