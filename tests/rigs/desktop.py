@@ -1,0 +1,196 @@
+"""Real desktops for an instance: X11 with openbox and trayer, and headless sway with swaybar."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.rigs import bus
+from tests.rigs.instance import BIN, Instance
+from tests.rigs.waiting import PATIENCE, until
+
+_NOBODY = 65534
+_DUNST = "/org/freedesktop/Notifications", "org.dunstproject.cmd0"
+_WATCHER = "org.kde.StatusNotifierWatcher"
+
+
+class Session:
+    """A session bus. What is started here ends with it."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        self.runtime = Path(tempfile.mkdtemp(prefix="swb-", dir="/tmp"))
+        self._started: list[subprocess.Popen] = []
+        (self.runtime / "bus.conf").write_text(bus.CONFIG.format(self.runtime / "bus"))
+        address = self.announced(
+            "dbus-daemon", f"--config-file={self.runtime}/bus.conf", "--print-address"
+        )
+        instance.env |= {"XDG_RUNTIME_DIR": str(self.runtime), "DBUS_SESSION_BUS_ADDRESS": address}
+        self.bus = bus.Bus(address)
+
+    def start(self, *command, env=None, **options) -> subprocess.Popen:
+        with open(self.instance.root / f"{Path(command[0]).name}.log", "a") as log:
+            options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log} | options
+            env = self.instance.env | (env or {})
+            self._started.append(subprocess.Popen(list(map(str, command)), env=env, **options))
+        return self._started[-1]
+
+    def announced(self, *command) -> str:
+        """Start a server, and give the line that it prints when it is ready."""
+        with self.start(*command, stdout=subprocess.PIPE, text=True).stdout as said:
+            return said.readline().strip()
+
+    def output(self, *command) -> str:
+        return self.instance.execute(*command, status=None).stdout.strip()
+
+    def close(self) -> None:
+        self.bus.close()
+        for process in reversed(self._started):
+            process.terminate()
+            process.wait(PATIENCE)
+        shutil.rmtree(self.runtime)
+        assert "Traceback" not in self.tray_log, self.tray_log
+
+    @property
+    def tray_log(self) -> str:
+        log = self.instance.root / "swbctl.log"
+        return log.read_text() if log.exists() else ""
+
+
+class Desktop(Session):
+    def start_tray(self, **options) -> subprocess.Popen:
+        return self.start(BIN / "swbctl", "tray", **options)
+
+    def start_notifications(self) -> subprocess.Popen:
+        (self.runtime / "dunstrc").write_text("[global]\nmarkup = full\noffset = 10x40\n")
+        dunst = self.start("dunst", "-config", self.runtime / "dunstrc")
+        self.bus.wait_for(bus.NOTIFICATIONS)
+        return dunst
+
+    def notifications_shown(self) -> int:
+        return self.bus.get(bus.NOTIFICATIONS, _DUNST[0], f"{_DUNST[1]}.displayedLength")
+
+    def wait_notification(self, text: str) -> bus.Notification:
+        def found():
+            return next((n for n in self.bus.notifications if text in f"{n.title} {n.text}"), None)
+
+        notification = until(found, lambda: f"{text!r} among {self.bus.notifications}")
+        until(self.notifications_shown, "it to be shown")
+        return notification
+
+    def press_notification(self) -> None:
+        self.bus.call(bus.NOTIFICATIONS, _DUNST[0], f"{_DUNST[1]}.NotificationAction", "u", 0)
+
+    def view_windows(self) -> list[str]:
+        return [window for window, name in self.windows().items() if "switchboard-" in name]
+
+    def open_window(self, name: str, *command) -> str:
+        """A terminal of the user's own, once it has the keyboard."""
+        before = self.windows()
+        self.start(*self.terminal(name), *(command or ["cat"]))
+        window = until(lambda: set(self.windows()) - set(before), f"window {name}").pop()
+        until(lambda: self.focused() == window, f"{name} to have the keyboard")
+        return window
+
+
+class X11(Desktop):
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        number = self.announced("Xvfb", "-displayfd", 1, "-screen", 0, "1280x720x24", "-noreset")
+        instance.env["DISPLAY"] = f":{number}"
+        instance.configure(desktop={"terminal": "xterm"})
+        ready = self.runtime / "openbox.ready"
+        self.start("openbox", "--startup", f"touch {ready}")
+        until(ready.exists, "openbox")
+
+    def terminal(self, name):
+        return "xterm", "-name", name, "-e"
+
+    def start_panel(self) -> subprocess.Popen:
+        place = "--edge", "top", "--align", "left", "--widthtype", "request", "--height", 28
+        return self.start("trayer", *place)
+
+    def windows(self) -> dict[str, str]:
+        listed = re.findall(r"0x\w+", self.output("xprop", "-root", "_NET_CLIENT_LIST"))
+        return {str(int(w, 16)): self.output("xprop", "-id", w, "WM_CLASS") for w in listed}
+
+    def focused(self) -> str:
+        return self.output("xdotool", "getactivewindow")
+
+    def leave_workspace(self) -> None:
+        self.output("xdotool", "set_desktop", 2)
+        until(lambda: not self.focused(), "an empty workspace")
+
+    def own_windows(self) -> list[str]:
+        """The tray's visible windows: its icon, then its menu or dialogs."""
+        search = "xdotool", "search", "--onlyvisible", "--class", "^Switchboard$"
+        return self.output(*search).split()
+
+    def pick(self, place: int) -> None:
+        """Click the icon, and choose that one of the entries that can be chosen."""
+        (icon,) = until(self.own_windows, "the icon")
+        self.output("xdotool", "mousemove", "--window", icon, 8, 8, "click", 1)
+        until(lambda: len(self.own_windows()) == 2, "the menu")
+        self.output("xdotool", "key", *["Down"] * (place + 1), "Return")
+        until(lambda: icon in self.own_windows())
+
+
+class Sway(Desktop):
+    """Its panel takes the menu over D-Bus, so a test can read it."""
+
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        (self.runtime / "sway.conf").write_text("xwayland disable\nbar {\nposition top\n}\n")
+        user = {"user": _NOBODY, "group": _NOBODY} if os.geteuid() == 0 else {}
+        if user:
+            os.chown(self.runtime, _NOBODY, _NOBODY)
+        instance.env["SWAYSOCK"] = str(self.runtime / "sway")
+        instance.configure(desktop={"terminal": "foot"})
+        headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "PATH": os.defpath}
+        self.start("sway", "-c", self.runtime / "sway.conf", env=headless, cwd="/", **user)
+        self.bus.wait_for(_WATCHER)
+        instance.env["WAYLAND_DISPLAY"] = next(self.runtime.glob("wayland-?")).name
+
+    def terminal(self, name):
+        return "foot", f"--app-id={name}"
+
+    def windows(self) -> dict[str, str]:
+        return {str(node["id"]): node["app_id"] for node in self._nodes() if node.get("pid")}
+
+    def focused(self) -> str:
+        return next((str(n["id"]) for n in self._nodes() if n["focused"] and n.get("pid")), "")
+
+    def leave_workspace(self) -> None:
+        self.output("swaymsg", "workspace", "3")
+
+    def item(self) -> str:
+        """The tray's name on the bus."""
+        listed = _WATCHER, "/StatusNotifierWatcher", f"{_WATCHER}.RegisteredStatusNotifierItems"
+        return until(lambda: self.bus.get(*listed), "the icon")[-1].partition("/")[0]
+
+    def menu(self, item=None) -> dict[str, int]:
+        """Each label as the panel gets it, and its number."""
+        _, tree = self._ask_menu(item, "GetLayout", "iias", 0, -1, [])
+        nodes = [tree]
+        for node in nodes:
+            nodes += [child for _, child in node[2]]
+        return {node[1]["label"][1]: node[0] for node in nodes if "label" in node[1]}
+
+    def wait_entry(self, label: str, item=None) -> int:
+        return until(lambda: self.menu(item).get(label), lambda: f"{label!r} in {self.menu(item)}")
+
+    def click(self, label: str, item=None) -> None:
+        self._ask_menu(item, "Event", "isvu", self.wait_entry(label, item), "clicked", ("i", 0), 0)
+
+    def _ask_menu(self, item, method, *arguments):
+        method = f"com.canonical.dbusmenu.{method}"
+        return self.bus.call(item or self.item(), "/MenuBar", method, *arguments)
+
+    def _nodes(self) -> list[dict]:
+        nodes = [json.loads(self.output("swaymsg", "-r", "-t", "get_tree"))]
+        for node in nodes:
+            nodes += node["nodes"] + node["floating_nodes"]
+        return nodes
