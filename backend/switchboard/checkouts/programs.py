@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,6 +59,7 @@ async def run(
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGTERM)  # on which git removes its lock files
         raise
+    sys.audit("switchboard.program", command)
     return Finished(await process.wait(), output or b"", errors or b"")
 
 

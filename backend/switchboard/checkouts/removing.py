@@ -1,33 +1,60 @@
-"""Removes a worktree that has been found to hold no work, in steps that can be repeated."""
+"""Removes a worktree that has been found to hold no work, in steps that can be repeated.
+
+It is renamed twice. After the first, nothing can reach it by its path, and it is looked at once
+more. After the second, there is no way back. So a crash never leaves half of it under its name.
+"""
 
 import asyncio
 import os
 import shutil
 import stat
+import sys
+from collections.abc import Sequence
 
-from switchboard.checkouts import history
+from msgspec.structs import replace
+
+from switchboard.checkouts import history, unsaved
 from switchboard.checkouts.git import Git
 from switchboard.model.worktrees import Worktree
 
 
 def set_aside(worktree: Worktree) -> None:
-    """One rename, so that a crash never leaves half a worktree under the name that people know."""
-    if os.path.lexists(worktree.path):
-        os.rename(worktree.path, _aside(worktree))
+    _rename(worktree.path, _aside(worktree))
 
 
-def is_set_aside(worktree: Worktree) -> bool:
-    return not os.path.lexists(worktree.path)
+def put_back(worktree: Worktree) -> None:
+    if os.path.lexists(_aside(worktree)) and os.path.lexists(worktree.path):
+        # Something has written to its path meanwhile. That is kept too, inside it.
+        _rename(worktree.path, os.path.join(_aside(worktree), f"written-{os.urandom(4).hex()}"))
+    _rename(_aside(worktree), worktree.path)
 
 
-async def finish(git: Git, worktree: Worktree) -> None:
+async def last_look(git: Git, worktree: Worktree, patterns: Sequence[str]) -> list[str]:
+    """Why it has been put back, if it has."""
+    reasons = await unsaved.in_files(git, replace(worktree, path=_aside(worktree)), patterns)
+    if reasons:
+        put_back(worktree)
+    else:
+        _rename(_aside(worktree), _doomed(worktree))
+    return reasons
+
+
+def is_past_return(worktree: Worktree) -> bool:
+    whole = any(map(os.path.lexists, (worktree.path, _aside(worktree))))
+    return os.path.lexists(_doomed(worktree)) or not whole
+
+
+async def unregister(git: Git, worktree: Worktree) -> None:
     """Not by `git worktree`: `remove` refuses submodules, and `prune` takes the user's own too."""
     if own := history.own_git_folder(worktree):
         await asyncio.to_thread(delete_folder, own)
     repository = git.bare(worktree.repository)
     if worktree.tip and await repository.tip(worktree.branch) == worktree.tip:
         await repository.attempt("branch", "-D", "--", worktree.branch)  # refused if checked out
-    await asyncio.to_thread(delete_folder, _aside(worktree))
+
+
+async def delete(worktree: Worktree) -> None:
+    await asyncio.to_thread(delete_folder, _doomed(worktree))
 
 
 def delete_folder(path: str) -> None:
@@ -38,5 +65,15 @@ def delete_folder(path: str) -> None:
         shutil.rmtree(path)
 
 
+def _rename(old: str, new: str) -> None:
+    if os.path.lexists(old):
+        os.rename(old, new)
+        sys.audit("switchboard.step", "rename")
+
+
 def _aside(worktree: Worktree) -> str:
     return os.path.join(os.path.dirname(worktree.path), f".removing-{worktree.id}")
+
+
+def _doomed(worktree: Worktree) -> str:
+    return os.path.join(os.path.dirname(worktree.path), f".deleting-{worktree.id}")

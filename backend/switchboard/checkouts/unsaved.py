@@ -23,10 +23,23 @@ async def reasons_to_keep(git: Git, worktree: Worktree, patterns: Sequence[str])
         if os.path.lexists(worktree.path) and os.listdir(worktree.path):
             if not own or not submodules.is_checkout(worktree.path):
                 return [*reasons, "git no longer knows it, so its files cannot be checked"]
-            reasons += [reason async for reason in _files(git, worktree, patterns)]
+            reasons += await in_files(git, worktree, patterns)
     except (SwitchboardError, OSError) as error:
-        reasons.append(f"it could not be checked: {getattr(error, 'message', error)}")
+        reasons.append(_unchecked(error))
     return reasons
+
+
+async def in_files(git: Git, worktree: Worktree, patterns: Sequence[str]) -> list[str]:
+    try:
+        if not os.path.lexists(worktree.path) or not os.listdir(worktree.path):
+            return []
+        return [reason async for reason in _files(git, worktree, patterns)]
+    except (SwitchboardError, OSError) as error:
+        return [_unchecked(error)]
+
+
+def _unchecked(error: Exception) -> str:
+    return f"it could not be checked: {getattr(error, 'message', error)}"
 
 
 async def _commits(git: Git, worktree: Worktree, own: str | None) -> AsyncIterator[str]:

@@ -12,6 +12,7 @@ class WorktreeState(StrEnum):
     CREATING = "creating"
     PRESENT = "present"
     RESTORING = "restoring"
+    KEPT = "kept"  # its frame has closed, and it could not be removed
     REMOVING = "removing"
     REMOVED = "removed"
 
@@ -59,6 +60,19 @@ class Checkpoint(Struct, frozen=True):
     queue: tuple[str, ...]  # ids of payloads, whose text never changes
     digest: str | None = None  # of its files, once they are all written
     verified: bool = False
-    commit: str | None = None
+    head: str | None = None
     files: int = 0  # uncommitted and untracked
     size: int = 0
+
+
+class ContainerRun(Struct, frozen=True):
+    """A container that has been asked for, and that Switchboard has not removed."""
+
+    id: str  # its launch's
+    frame: str
+    engine: tuple[str, ...]
+    started: bool = False  # it is known to have existed
+
+    @property
+    def name(self) -> str:
+        return f"switchboard-{self.id}"

@@ -1,0 +1,86 @@
+"""The command line of podman, which docker shares."""
+
+import csv
+import io
+import os
+import shlex
+from collections.abc import Sequence
+
+from switchboard.checkouts.programs import Environment, run
+from switchboard.model.frames import Container, Mount
+from switchboard.model.worktrees import ContainerRun
+
+# What says where things are on this machine, and would be wrong or a way out in another.
+_OF_THE_HOST = (
+    *("PATH", "PWD", "OLDPWD", "SHELL", "HOSTNAME", "TMPDIR", "TMUX", "TMUX_PANE", "TMUX_TMPDIR"),
+    *("SSH_AUTH_SOCK", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"),
+    *("XDG_RUNTIME_DIR", "LD_PRELOAD", "LD_LIBRARY_PATH", "SWITCHBOARD_HOME", "TERMINFO"),
+)
+# The engine writes to disk whatever `--env` gives it, so the variables go through a pipe.
+_OUTSIDE = f"""
+(export SWB_HOST_PATH="$PATH"; unset {" ".join(_OF_THE_HOST)}; export -p) >"$0" &
+exec "$@"
+"""
+_INSIDE = """
+eval "$(cat "$0")"
+PATH=$PATH:$SWB_HOST_PATH
+command -v "$1" >/dev/null || { echo "The container's image has no $1." >&2; exit 127; }
+exec "$@"
+"""
+
+
+def command(
+    made: ContainerRun,
+    image: str,
+    run_arguments: Sequence[str],
+    given: Container,
+    mounts: Sequence[Mount],
+    folder: str,
+    pipe: str,
+    arguments: Sequence[str],
+) -> list[str]:
+    """Runs `arguments` in `folder` of a new container. `pipe` is a FIFO below one of `mounts`."""
+    limits = [f"--cpus={given.cpus:g}"] if given.cpus else []
+    limits += [f"--memory={given.memory}"] if given.memory else []
+    return [
+        *("/bin/sh", "-c", _OUTSIDE, pipe, *made.engine, "run", "--interactive", "--tty"),
+        *(f"--name={made.name}", "--detach-keys=", "--stop-timeout=2", "--log-driver=none"),
+        *(f"--user={os.getuid()}:{os.getgid()}", f"--workdir={folder}", "--entrypoint=/bin/sh"),
+        "--security-opt=label=disable",  # the other way is to relabel the user's own files
+        *map(_mount, mounts),
+        *run_arguments,
+        *limits,
+        *("--", image, "-c", _INSIDE, pipe, *arguments),
+    ]
+
+
+def variables() -> dict[str, str]:
+    """Without this, rootless podman would make files that belong to a subordinate id."""
+    return {"PODMAN_USERNS": "keep-id"} if os.getuid() else {}
+
+
+def _mount(mount: Mount) -> str:
+    """Not `--volume`, which cannot take a path with a colon."""
+    fields = ["type=bind", f"source={mount.source}", f"target={mount.target}"]
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(
+        fields + ["readonly"] * mount.read_only
+    )
+    return f"--mount={line.getvalue()}"
+
+
+async def exists(made: ContainerRun, environment: Environment) -> bool | None:
+    """None if the engine cannot say, which is not the same as gone."""
+    query = "ps", "--all", f"--filter=name={made.name}", "--format={{.Names}}"
+    finished = await run([*made.engine, *query], "/", environment)
+    return None if finished.status else made.name.encode() in finished.output.split()
+
+
+async def stop(made: ContainerRun, environment: Environment) -> None:
+    await run([*made.engine, "stop", made.name], "/", environment)
+
+
+async def remove(made: ContainerRun, environment: Environment) -> str | None:
+    """If it is still there afterwards, the command that failed."""
+    removal = [*made.engine, "rm", "--force", "--volumes", made.name]
+    failed = (await run(removal, "/", environment)).status
+    return shlex.join(removal) if failed and await exists(made, environment) is not False else None
