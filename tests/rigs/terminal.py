@@ -49,7 +49,7 @@ class Terminal:
         self.screen = Screen(columns, rows, self.type)
         self._changed = threading.Condition()
         self._closing = os.eventfd(0)
-        self._timed = timed and (lambda: timed(self))
+        self.timed = timed and (lambda: timed(self))
         self._arrived = None
         self.started_at = time.time()
         self.process = subprocess.Popen(
@@ -152,7 +152,7 @@ class Terminal:
         with self._changed:
             if condition:
                 assert not condition(), f"nothing to time, since it holds already:\n{self.text}"
-                self._timed, self._arrived = condition, None
+                self.timed, self._arrived = condition, None
         act()
         return self.wait(lambda: self._arrived, "the screen that is being timed")
 
@@ -197,8 +197,8 @@ class Terminal:
                     arrived = time.time()
                     self.raw += data
                     stream.feed(data)
-                    if self._timed and self._timed():
-                        self._timed, self._arrived = None, arrived
+                    if self.timed and self.timed():
+                        self.timed, self._arrived = None, arrived
                     self._changed.notify_all()
 
 

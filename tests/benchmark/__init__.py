@@ -1,0 +1,1 @@
+"""Times Switchboard beside ccmanager and bare tmux. `packaging/benchmark` runs it."""
