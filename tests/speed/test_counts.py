@@ -1,0 +1,129 @@
+"""What keeps Switchboard fast, held by counting and not by timing."""
+
+import re
+import time
+
+import psutil
+import pytest
+
+from tests.rigs.waiting import until
+
+# Loaded by every Python of the instance. Only the backend has anything to note.
+COUNTER = """
+import os, sys
+
+def note(line):
+    with open(os.path.expanduser("~/counted"), "a") as file:
+        print(" ".join(line.split()), file=file)
+
+def heard(event, arguments):
+    if event == "switchboard.step" and arguments[0].startswith("tmux"):
+        note(arguments[0])
+    elif event in ("subprocess.Popen", "os.posix_spawn"):
+        note(f"spawn {arguments[1]}")
+
+if "switchboard_app.backend" in sys.orig_argv:
+    import sqlite3
+
+    def connect(*arguments, real=sqlite3.connect, **options):
+        database = real(*arguments, **options)
+        database.set_trace_callback(lambda statement: note(f"sql {statement}"))
+        return database
+
+    sqlite3.connect = connect
+    sys.addaudithook(heard)
+"""
+
+
+def shown_with_others(instance, others):
+    """A terminal on a view that holds the agents of shop, blog and some more projects."""
+    instance.start("shop")
+    for project in ("blog", *(f"other{number}" for number in range(others))):
+        instance.project(project, add=True)
+        instance.run("view", "focus", "--view", "shop", "--frame", project)
+        instance.run("frame", "start", "--frame", project)
+        instance.wait_frame(project, status="ready")
+    instance.run("view", "focus", "--view", "shop", "--frame", "shop")
+    terminal = instance.terminal("view", "enter", "--view", "shop")
+    terminal.wait_for("in shop ·")
+    terminal.wait_for("○ blog")
+    return terminal
+
+
+def wait_for_silence(processes, seconds):
+    """Fails if no stretch of that length ever passes without one of them waking."""
+
+    def wakings():
+        threads = ((p, thread.id) for p in processes for thread in p.threads())
+        return {(p.name(), id): psutil.Process(id).num_ctx_switches() for p, id in threads}
+
+    woken = []
+
+    def silent():
+        before = wakings()
+        time.sleep(seconds)
+        woken[:] = wakings().items() - before.items()
+        return not woken
+
+    until(silent, lambda: f"silence, but these woke: {woken}", timeout=20)
+
+
+def test_a_switch_is_a_few_tmux_commands_and_one_transaction(instance):
+    (instance.root / "sitecustomize.py").write_text(COUNTER)
+    instance.env["PYTHONPATH"] = str(instance.root)
+    terminal = shown_with_others(instance, 3)
+    backend = [psutil.Process(instance.json("backend", "status")["pid"])]
+    wait_for_silence(backend, 1)
+    (counted := instance.home / "counted").write_text("")
+
+    terminal.press("M-j")
+    terminal.wait_for("in blog ·")
+    wait_for_silence(backend, 0.5)
+
+    lines = counted.read_text().splitlines()
+    kinds = [line.split()[0] for line in lines]
+    assert 1 <= kinds.count("tmux") <= 4, lines
+    assert 1 <= kinds.count("sql") <= 6, lines
+    assert lines.count("sql COMMIT") == 1, lines
+    assert "spawn" not in kinds, lines
+
+
+def test_nothing_wakes_while_the_agents_are_idle(instance):
+    terminal = shown_with_others(instance, 0)
+    terminal.submit("call switchboard_current")
+    terminal.wait_for("Got:")
+    ours = [p for p in instance.processes() if "switchboard_app.demo.agent" not in p.cmdline()]
+    assert {"switchboard_app.backend", "swbctl.navigator"} <= {w for p in ours for w in p.cmdline()}
+    wait_for_silence(ours, 3)
+
+
+def test_an_agent_costs_no_python_process_and_its_output_passes_the_backend_by(instance):
+    def pythons():
+        lines = (process.cmdline() for process in instance.processes())
+        return sorted(line[line.index("-m") + 1] for line in lines if "-m" in line)
+
+    terminal = shown_with_others(instance, 0)
+    agent = "switchboard_app.demo.agent"
+    assert pythons() == ["swbctl.navigator", "switchboard_app.backend", agent, agent]
+
+    backend = psutil.Process(instance.json("backend", "status")["pid"])
+    terminal.submit("hold then flood 5000 then note 'all out' then hold more")
+    instance.wait_frame("shop", status="working")
+    wait_for_silence([backend], 0.5)
+    before = backend.io_counters().read_chars
+    instance.release()
+    terminal.wait_for("● all out")
+    assert backend.io_counters().read_chars - before < 10_000  # of 400,000
+
+
+@pytest.mark.parametrize(
+    "command", ["status --json", "frame show --frame shop --json", "view enter --view shop"]
+)
+def test_a_command_that_people_wait_for_imports_nothing_heavy(instance, command):
+    instance.run("view", "enter", "--project", instance.project(), "--no-attach")
+    terminal = instance.terminal(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"})
+    terminal.wait(lambda: b"shop" in terminal.raw)
+    imported = set(re.findall(r"import time:.*\| +([\w.]+)", terminal.raw.decode()))
+    assert "swbctl.main" in imported
+    heavy = {"asyncio", "msgspec", "rich", "typing", "argparse", "subprocess", "dataclasses"}
+    assert not imported & heavy
