@@ -11,9 +11,9 @@ from switchboard.store.database import Store
 
 _COMPLETIONS = 40
 _SHORTEST_PREFIX = 3
-_CANDIDATES = 2000  # the newest matches, among which each frame gets its share of the hits
+_CANDIDATES = 1000  # the newest matches, among which each frame gets its share of the hits
 _SHARE = 5
-_MERGED_PAGES = 24
+_MERGED_PAGES = 64
 _PAPERS_AT_ONCE = 100
 
 
@@ -52,10 +52,13 @@ async def items(store: Store, query: str, project: str | None, limit: int) -> li
     if project:
         rest.append(words.phrase(words.scope(project)))
     # FTS5 gathers every occurrence of a prefix before it gives one row; a word it reads lazily.
-    endings = await _completions(store, last)
-    either = " OR ".join(map(words.phrase, [last, *endings[:_COMPLETIONS]]))
+    head, start = words.last_word(last)
+    endings = await _completions(store, start) if start else []
+    many = len(endings) > _COMPLETIONS
+    tried = [] if many and head else [head + ending for ending in endings]
+    either = " OR ".join(map(words.phrase, [last, *tried]))
     found = await _newest(store, [*rest, f"({either})"], project, limit)
-    if len(found) < limit and len(endings) > _COMPLETIONS and len(last) >= _SHORTEST_PREFIX:
+    if len(found) < limit and many and len(last) >= _SHORTEST_PREFIX:
         found = await _newest(store, [*rest, f"{words.phrase(last)}*"], project, limit)
     return found
 
@@ -70,11 +73,8 @@ async def tidy(store: Store) -> bool:
     return bool(after - before > 1)
 
 
-async def _completions(store: Store, term: str) -> list[str]:
-    """`term`, finished in each way that the index knows, up to one more than will be used."""
-    head, start = words.last_word(term)
-    if not start:
-        return []
+async def _completions(store: Store, start: str) -> list[str]:
+    """The first few longer words that begin so."""
     following = (
         "SELECT term FROM items_words WHERE term >= {} AND term < ?1 || char(1114111) LIMIT 1"
     )
@@ -84,7 +84,7 @@ async def _completions(store: Store, term: str) -> list[str]:
         " SELECT word FROM found WHERE word NOT NULL",
         *(start, _COMPLETIONS + 1),
     )
-    return [head + row["word"] for row in rows]
+    return [row["word"] for row in rows]
 
 
 async def _newest(store: Store, phrases: list[str], project: str | None, limit: int) -> list[Match]:

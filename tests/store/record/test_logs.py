@@ -56,7 +56,7 @@ def test_two_writers_that_race_store_each_item_and_each_token_once(books):
 def test_a_frame_that_goes_in_mid_reading_leaves_nothing_and_harms_no_other(books):
     other, frame = books.frame(), books.frame()
     books.session(other, *turn("one", "1"))
-    books.session(frame, *answers(500))
+    books.session(frame, *answers(900))
 
     async def interrupted():
         async for _ in ingest(books.store, frame.id):
@@ -72,7 +72,7 @@ def test_a_frame_that_goes_in_mid_reading_leaves_nothing_and_harms_no_other(book
 
 def test_reading_a_transcript_keeps_a_title_that_changed_meanwhile(books):
     frame = books.frame("Old")
-    books.session(frame, *answers(300), reply("last", usage={"output_tokens": 5}))
+    books.session(frame, *answers(600), reply("last", usage={"output_tokens": 5}))
 
     async def renaming():
         async for _ in ingest(books.store, frame.id):

@@ -76,7 +76,7 @@ def test_a_talkative_frame_or_project_does_not_crowd_out_another(books):
         books.session(frame, *(reply("needle") for _ in range(count)))
         books.log(frame)
     assert {hit.frame for hit in books.find("needle", limit=10)} == {quiet.id, near.id, loud.id}
-    books.session(loud, *(reply("needle") for _ in range(2500)))
+    books.session(loud, *(reply("needle") for _ in range(1100)))
     books.log(loud)
     assert [hit.frame for hit in books.find("needle", "blog")] == [quiet.id]
 

@@ -63,7 +63,7 @@ CREATE VIRTUAL TABLE items_index USING fts5 (
 CREATE VIRTUAL TABLE items_words USING fts5vocab (items_index, 'instance');
 -- Left to itself, FTS5 now and then merges for 50 ms inside a write that a switch waits for.
 INSERT INTO items_index (items_index, rank)
-VALUES ('automerge', 0), ('usermerge', 8), ('crisismerge', 64);
+VALUES ('automerge', 0), ('usermerge', 16), ('crisismerge', 64);
 CREATE TRIGGER items_are_indexed AFTER INSERT ON items
 BEGIN
     INSERT INTO items_index (rowid, words)
