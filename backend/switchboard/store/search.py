@@ -5,6 +5,7 @@ from collections import Counter
 import msgspec
 from msgspec import Struct
 
+from switchboard.model.frames import Frame
 from switchboard.model.items import ItemKind
 from switchboard.store import words
 from switchboard.store.database import Store
@@ -61,6 +62,12 @@ async def items(store: Store, query: str, project: str | None, limit: int) -> li
     if len(found) < limit and many and len(last) >= _SHORTEST_PREFIX:
         found = await _newest(store, [*rest, f"{words.phrase(last)}*"], project, limit)
     return found
+
+
+async def frames_of(store: Store, matches: list[Match]) -> dict[str, Frame]:
+    ids = msgspec.json.encode({match.frame for match in matches}).decode()
+    found = await store.select(Frame, "id IN (SELECT value FROM json_each(?))", ids)
+    return {frame.id: frame for frame in found}
 
 
 async def tidy(store: Store) -> bool:

@@ -7,7 +7,7 @@ that it carried stands in their place.
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ from switchboard.store.sources import Source, SourceState
 FLUSH_SECONDS = 1.0  # by when a provider has written down what it did
 
 
-async def ingest(store: Store, frame_id: str) -> AsyncIterator[bool]:
+async def ingest(store: Store, frame_id: str) -> AsyncGenerator[bool, None]:
     """Yields after each commit, saying whether more is known to wait. Raises `Stale` in a race."""
     if not (frame := await frames.get(store, frame_id)):
         return

@@ -27,6 +27,16 @@ CREATE TABLE sources (
     PRIMARY KEY (frame, uuid)
 );
 CREATE INDEX sources_behind ON sources (frame) WHERE state = 'behind';
+CREATE TRIGGER an_adopted_session_is_a_source AFTER INSERT ON frames WHEN new.session IS NOT NULL
+BEGIN
+    INSERT INTO sources (frame, uuid, transcript, kind, place) VALUES (
+        new.id,
+        json_extract(new.session, '$.uuid'),
+        json_extract(new.session, '$.transcript'),
+        json_extract(new.recipe, '$.kind'),
+        1
+    );
+END;
 CREATE TRIGGER a_session_is_a_source AFTER UPDATE OF session ON frames
 WHEN new.session IS NOT NULL AND new.session IS NOT old.session
 BEGIN
