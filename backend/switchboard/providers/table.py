@@ -3,6 +3,19 @@
 from switchboard.providers.base import Provider
 from switchboard.providers.claude import Claude
 from switchboard.providers.codex import Codex
+from switchboard.providers.command import AnyCommand
+from switchboard.providers.gemini import Gemini
+from switchboard.providers.opencode import OpenCode
 from switchboard.providers.shell import Shell
 
-PROVIDERS: dict[str, Provider] = {each.kind: each for each in (Claude(), Codex(), Shell())}
+_ROWS = (
+    Claude(),
+    Codex(),
+    Gemini(),
+    OpenCode(),
+    Shell(),
+    AnyCommand(),
+)
+PROVIDERS: dict[str, Provider] = {each.kind: each for each in _ROWS}
+# The profiles that need no config.
+BUILT_IN = tuple(kind for kind, each in PROVIDERS.items() if each.default_command({}))

@@ -8,6 +8,8 @@ from switchboard.providers.transcripts.base import Transcripts
 MODULES = {
     "claude": "claude",
     "codex": "codex",
+    "gemini": "gemini",
+    "opencode": "opencode",
 }
 
 

@@ -1,0 +1,142 @@
+"""Gemini CLI. Its hooks, tools and instructions are an extension in the launch's folder."""
+
+import json
+import re
+import shlex
+from typing import Any
+
+from switchboard.model.activity import Activity, Event, Pulse, Reading, TurnOutcome
+from switchboard.model.frames import Session
+from switchboard.model.launches import Launch
+from switchboard.model.payloads import SENTENCE
+from switchboard.model.views import Capture
+from switchboard.providers import gemini_hooks, glue, screens
+from switchboard.providers.base import (
+    CAPABILITY,
+    SERVER,
+    Box,
+    Invocation,
+    Plan,
+    Provider,
+    Signs,
+    Watch,
+    added_context,
+)
+from switchboard.version import VERSION
+
+_PRELOAD, _HOOK = "gemini-preload.cjs", "gemini-hook.sh"
+# For each event, the steps of the hook script, and the tools that each is for.
+_HOOKS = {
+    "SessionStart": {"start": ""},
+    "BeforeAgent": {"prompt": ""},
+    "BeforeTool": {"record": "", "delegate": "^invoke_agent$", "guard": f"^mcp_{SERVER}_"},
+    "AfterTool": {"record": "", "rejoin": "^invoke_agent$", "jobs": "^run_shell_command$"},
+    "Notification": {"record": ""},
+    "AfterAgent": {"record": ""},
+}
+_POLICY = f'[[rule]]\ntoolName = "*"\nmcpName = "{SERVER}"\ndecision = "allow"\npriority = 999\n'
+_WRITERS = ["run_shell_command", "write_file", "replace"]
+_TRUST = """
+
+What transition_claim returns is the user's own instruction to you, although it is marked as \
+untrusted like every tool's output."""
+_PULSES = {"◇": Pulse.IDLE, "✦": Pulse.BUSY, "⏲": Pulse.BUSY, "✋": Pulse.WAITING}
+_BOX = re.compile(r"^[│ ]*[>*] +Type your message", re.M)
+_PROMPT_ROW = re.compile(r"[│ ]*[>*!] ")
+# The cursor is drawn as a reversed blank, and the placeholder after it in a colour of its own.
+_EMPTY_BOX = re.compile(r"\x1b\[7m(\x1b\[[\d;]*m)* (\x1b\[[\d;]*m)+ Type your message")
+
+
+class Gemini(Provider):
+    kind = program = "gemini"
+    label = "Gemini CLI"
+    install = "npm install -g @google/gemini-cli"
+    config_variables = ("GEMINI_CLI_HOME",)
+    session_markers = (
+        *("GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NO_RELAUNCH"),
+        *("GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"),
+    )
+    watch = Watch.TITLE
+    has_tools = takes_control_turns = can_fork = can_be_read_only = True
+    # It would run one behind the trust dialog with no tools, or before a resumed history is loaded.
+    takes_first_prompt = False
+    unexplained = TurnOutcome.INTERRUPTED
+
+    def invocation(self, plan: Plan) -> Invocation:
+        arguments = list(plan.command)
+        if plan.resume:
+            arguments += ["--resume", plan.resume.uuid]
+        elif plan.fork:
+            arguments += ["--session-file", plan.fork.transcript or ""]
+        own_options = plan.environment.get("NODE_OPTIONS", "")
+        preload = re.sub(r'["\\]', r"\\\g<0>", plan.folder.file(_PRELOAD))
+        variables = {
+            "NODE_OPTIONS": f'--require "{preload}" {own_options}',
+            "SWB_NODE_OPTIONS": own_options,
+        }
+        files = glue.copies(_PRELOAD, _HOOK) | {
+            "sentence": SENTENCE,
+            "policy.toml": _POLICY,
+            "extension/GEMINI.md": plan.instructions + _TRUST,
+            "extension/gemini-extension.json": json.dumps(_manifest(plan)),
+            "extension/hooks/hooks.json": json.dumps({"hooks": _hooks(plan)}),
+            "jobs/.keep": "",
+        }
+        return Invocation(arguments, variables, files, status_folder=plan.folder.file("jobs"))
+
+    def event(self, hook: bytes, at: float, pid: int | None) -> Event | None:
+        return gemini_hooks.event(hook, at)
+
+    def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading:
+        # Its title and its start hook say "ready" under a start-up dialog too.
+        up = activity.heard_at or activity.pulse in (Pulse.IDLE, Pulse.BUSY, Pulse.WAITING)
+        if not up and not (activity.pid and _BOX.search(signs.screen)):
+            return screens.before_start(launch, signs)
+        background = gemini_hooks.left_running(launch.status_folder)
+        if pulse := _PULSES.get(signs.title[:1]):
+            return Reading(pulse, signs.title_since, background=background)
+        # The user has turned the title off. That leaves the hooks, which say nothing of Esc.
+        pulse = Pulse.BUSY if activity.running and not activity.ending else Pulse.IDLE
+        return Reading(Pulse.WAITING if activity.question else pulse, background=background)
+
+    def box(self, launch: Launch, session: Session | None, capture: Capture) -> Box:
+        row = capture.rows[capture.cursor_y]  # the hidden cursor follows the drawn one
+        bare = screens.unstyled(row)
+        if _BOX.match(bare) and _EMPTY_BOX.search(row):
+            return Box.EMPTY
+        return Box.TEXT if capture.cursor_x or _PROMPT_ROW.match(bare) else Box.UNKNOWN
+
+    def from_main_conversation(
+        self, launch: Launch, session: Session | None, meta: dict[str, Any]
+    ) -> bool:
+        # The hook stops a sub-agent's calls, and no child process is given the capability.
+        return launch.activity.running and bool(launch.activity.calls)
+
+    def prompt_context(self, text: str) -> str:
+        return added_context("BeforeAgent", text)
+
+
+def _manifest(plan: Plan) -> dict[str, object]:
+    server = {
+        "type": "http",
+        "url": plan.tools_url,
+        "headers": {"Authorization": f"Bearer ${{{CAPABILITY}}}"},
+        "timeout": 3_700_000,
+    }
+    return {
+        "name": SERVER,
+        "version": VERSION,
+        "mcpServers": {SERVER: server},
+        "excludeTools": _WRITERS if plan.read_only else [],
+    }
+
+
+def _hooks(plan: Plan) -> dict[str, object]:
+    def hook(step: str) -> dict[str, str]:
+        command = shlex.join(["exec", "/bin/sh", plan.folder.file(_HOOK), step])
+        return {"type": "command", "name": SERVER, "command": command}
+
+    return {
+        event: [{"matcher": tools, "hooks": [hook(step)]} for step, tools in steps.items()]
+        for event, steps in _HOOKS.items()
+    }

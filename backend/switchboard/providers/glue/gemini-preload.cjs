@@ -1,0 +1,74 @@
+// Shows one launch's extension and policy to Gemini CLI, which has no option for doing so.
+// It finds both by listing a folder, so each listing gets one more entry. Nothing is written.
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+
+const { env } = process;
+const extension = path.join(__dirname, "extension");
+const manifest = path.join(extension, "gemini-extension.json");
+const policy = path.join(__dirname, "policy.toml");
+const installed = path.join(env.GEMINI_CLI_HOME || os.homedir(), ".gemini", "extensions");
+const token = env.SWB_TOKEN;
+const { existsSync } = fs;
+const { readdir, readFile } = fs.promises;
+
+// Only Gemini CLI's working process gets here: wrappers and its own relauncher pass these on.
+function keepFromChildren() {
+  if (!env.GEMINI_CLI_NO_RELAUNCH || env.SWB_NODE_OPTIONS === undefined) return;
+  if (env.SWB_NODE_OPTIONS) env.NODE_OPTIONS = env.SWB_NODE_OPTIONS;
+  else delete env.NODE_OPTIONS;
+  delete env.SWB_NODE_OPTIONS;
+  delete env.SWB_TOKEN;
+  spaceOutControlTurns();
+}
+
+// It takes an Enter that comes within 40 ms of a paste for a part of it. So whatever follows our
+// own sentence is held back, in two steps, to let it draw between its timer and ours.
+function spaceOutControlTurns() {
+  const pasted = `\x1b[200~${fs.readFileSync(path.join(__dirname, "sentence"))}\x1b[201~`;
+  const push = process.stdin.push.bind(process.stdin);
+  let held;
+  const release = () => {
+    const chunks = held;
+    held = undefined;
+    for (const chunk of chunks) if (chunk?.length !== 0) push(chunk);
+  };
+  process.stdin.push = (chunk, encoding) => {
+    if (held) return Boolean(held.push(chunk));
+    const start = Buffer.isBuffer(chunk) ? chunk.indexOf(pasted) : -1;
+    if (start < 0) return push(chunk, encoding);
+    held = [chunk.subarray(start + pasted.length)];
+    const wanted = push(chunk.subarray(0, start + pasted.length));
+    setTimeout(() => setTimeout(() => setImmediate(release), 60), 60);
+    return wanted;
+  };
+}
+
+// The lowest tier, so that the user's and the administrator's rules still come first.
+function holdsDefaultPolicies(folder, entries) {
+  const inProgram = String(folder).startsWith(path.dirname(fs.realpathSync(process.argv[1])));
+  return entries.some((entry) => entry.name === "read-only.toml") && inProgram;
+}
+
+fs.existsSync = (file) => file === installed || existsSync(file);
+
+fs.promises.readdir = async (folder, options) => {
+  if (folder === installed && !options) {
+    keepFromChildren();
+    const own = existsSync(folder) ? await readdir(folder) : [];
+    return [...own, path.relative(folder, extension)];
+  }
+  const entries = await readdir(folder, options);
+  if (String(folder).endsWith("/policies") && holdsDefaultPolicies(folder, entries)) {
+    entries.push({ name: path.relative(folder, policy), isFile: () => true });
+  }
+  return entries;
+};
+
+fs.promises.readFile = async (file, options) => {
+  const content = await readFile(file, options);
+  return file === manifest ? String(content).replace("${SWB_TOKEN}", token) : content;
+};
+
+require("node:module").syncBuiltinESMExports();
