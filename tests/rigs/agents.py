@@ -3,7 +3,7 @@
 import shutil
 from contextlib import ExitStack
 
-from tests.rigs import claude, codex
+from tests.rigs import claude, codex, gemini, opencode
 from tests.rigs.script import Ask, Obedient, Script
 from tests.rigs.waiting import until
 
@@ -12,6 +12,8 @@ from tests.rigs.waiting import until
 RIGS = {
     "claude": claude,
     "codex": codex,
+    "gemini": gemini,
+    "opencode": opencode,
 }
 
 

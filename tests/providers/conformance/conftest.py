@@ -1,0 +1,109 @@
+"""The conformance suite runs each test on every provider of the table that can do the thing."""
+
+import json
+import os
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+from switchboard.providers.table import PROVIDERS
+from tests.rigs.agents import RIGS
+from tests.rigs.waiting import until
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a person works one program."""
+
+    question: str  # on the screen while it asks for a permission
+    new_conversation: str
+    config: list[str]  # the user's files, below their home
+    memory: str  # the file of the project's own instructions
+    interrupt: list[str] = field(default_factory=lambda: ["Escape"])
+    delegates: bool = False  # its rig lets a script steer a sub-agent
+
+
+MANNERS = {
+    "claude": Manner("Do you want to proceed?", "/clear", [".claude/settings.json"], "CLAUDE.md"),
+    "codex": Manner("Would you like to run", "/clear", [".codex/config.toml"], "AGENTS.md"),
+    "gemini": Manner(
+        "Allow execution of",
+        "/clear",
+        [".gemini/settings.json", ".gemini/policies", ".gemini/extensions"],
+        "GEMINI.md",
+        delegates=True,
+    ),
+    "opencode": Manner(
+        "Permission required",
+        "/new",
+        [".config/opencode/opencode.json", ".config/opencode/plugins"],
+        "AGENTS.md",
+        interrupt=["Escape", "Escape"],
+        delegates=True,
+    ),
+}
+
+
+class Seat:
+    """A person at a terminal, with one provider's agent in the workspace `shop`."""
+
+    def __init__(self, instance, agents, kind: str) -> None:
+        self.instance, self.agents, self.kind, self.manner = instance, agents, kind, MANNERS[kind]
+        agents.use(kind)
+        self.folder = instance.project("shop")
+        self.config_before = self.config()
+        self.terminal = instance.terminal("start", cwd=self.folder, columns=140, rows=40)
+        instance.wait_frame("shop", status="ready")
+
+    def submit(self, prompt: str) -> None:
+        self.terminal.submit(prompt)
+
+    def turn(self, prompt: str, shows: str, frame="shop") -> dict:
+        self.submit(prompt)
+        self.terminal.wait_for(shows)
+        return self.ended(frame)
+
+    def ended(self, frame="shop") -> dict:
+        return self.instance.json("frame", "wait", "--frame", frame)
+
+    def wait_prompt(self, prompt: str):
+        """The first request to the model in the turn that this prompt began."""
+        asks = self.agents.asks
+        return until(lambda: next((a for a in asks if a.prompts[-1:] == [prompt]), None), prompt)
+
+    def interrupt(self) -> None:
+        for key in self.manner.interrupt:
+            self.terminal.press(key)
+            time.sleep(0.2)  # or the two would be read as one Alt+Escape
+
+    def config(self) -> dict:
+        paths = (self.instance.home / name for name in self.manner.config)
+        return {
+            str(path): path.read_text() if path.is_file() else path.exists() and os.listdir(path)
+            for path in paths
+        }
+
+    def wait_log(self, *wanted: tuple[str, str], frame="shop") -> None:
+        def log():
+            return self.instance.json("frame", "log", "--frame", frame)
+
+        def in_order():
+            items = iter(log())
+            return all(
+                any(item["kind"] == kind and text in item["text"] for item in items)
+                for kind, text in wanted
+            )
+
+        until(in_order, lambda: f"{wanted} in {json.dumps(log(), indent=1)}")
+
+    def files_holding(self, secret: str) -> list[Path]:
+        files = (p for p in self.instance.root.rglob("*") if p.is_file() and not p.is_symlink())
+        return [path for path in files if secret.encode() in path.read_bytes()]
+
+
+@pytest.fixture(params=[kind for kind, provider in PROVIDERS.items() if provider.has_tools])
+def seat(request, instance, agents) -> Seat:
+    assert request.param in RIGS.keys() & MANNERS.keys(), "it needs a rig, and a row of MANNERS"
+    return Seat(instance, agents, request.param)
