@@ -2,30 +2,21 @@
 
 import os
 import re
+import stat
 import tomllib
-from collections.abc import Collection, Iterator
-from difflib import get_close_matches
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
-from msgspec import inspect
 
 from switchboard import limits
-from switchboard.config.keys import Action
+from switchboard.config.faults import Location, faults
 from switchboard.config.schema import Config
 from switchboard.errors import BadInput
+from switchboard.text import one_line
 
-Location = tuple[str, ...]
-Fault = tuple[Location, str, str]  # where, what is wrong, what to do
-
-_EXPECTED = {
-    inspect.StrType: "text in quotes",
-    inspect.BoolType: "true or false",
-    inspect.VarTupleType: 'a list of texts, such as ["a", "b"]',
-    inspect.UnionType: 'a name in quotes, or a list such as ["a", "b"]',
-    inspect.StructType: "a table",
-    inspect.DictType: "a table",
-}
+_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_MARK = "-0ffset-"
 
 
 class ConfigFile:
@@ -40,15 +31,17 @@ class ConfigFile:
 
     def refresh(self) -> Config:
         """Read the file if it has changed. While it is wrong, the last good one stands."""
+        stamp: object
         try:
             found = os.stat(self.path)
             stamp = found.st_ino, found.st_mtime_ns, found.st_ctime_ns, found.st_size
-        except OSError:
-            stamp = None
+        except OSError as error:
+            absent = isinstance(error, FileNotFoundError) and not os.path.islink(self.path)
+            stamp = None if absent else error.errno
         if stamp != self._stamp:
             self._stamp, self.fault = stamp, None
             try:
-                self.last_good = self._read() if stamp else Config()
+                self.last_good = self._parse(self._source()) if stamp else Config()
             except BadInput as fault:
                 self.fault = fault
         return self.last_good
@@ -59,98 +52,67 @@ class ConfigFile:
             raise self.fault.with_traceback(None)
         return config
 
-    def _read(self) -> Config:
+    def _source(self) -> str:
         try:
+            if stat.S_ISFIFO(os.stat(self.path).st_mode):  # opening it would wait for a writer
+                raise self._error("it is a pipe", "Make it a readable file.")
             with open(self.path, "rb") as file:
                 raw = file.read(limits.CONFIG_BYTES + 1)
             if len(raw) > limits.CONFIG_BYTES:
                 raise self._error("the config is over the limit of 1 MiB", "Shorten it.")
-            source = raw.decode("utf-8-sig")
-            document = tomllib.loads(source)
+            return raw.decode("utf-8-sig")
         except OSError as error:
             raise self._error(str(error.strerror), "Make it a readable file.") from None
-        except UnicodeDecodeError:
-            raise self._error("the file is not UTF-8 text", "Save it as UTF-8.") from None
-        except (ValueError, RecursionError) as error:
-            raise self._error(f"not valid TOML: {error}", "Correct that line.") from None
-        for where, problem, remedy in self._faults(document):
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise self._error(f"line {line}: the text is not UTF-8", "Save it as UTF-8.") from None
+
+    def _parse(self, source: str) -> Config:
+        try:
+            document = tomllib.loads(source)
+        except tomllib.TOMLDecodeError as error:
+            raise self._not_toml(source, str(error)) from None
+        except (ValueError, RecursionError):
+            problem = "a number is too long, or a value is nested too deeply"
+            raise self._error(problem, "Remove that value.") from None
+        for where, problem, remedy in faults(document, self._kinds):
             raise self._error(f"line {_line(source, where)}: {problem}", remedy)
         defaults = document.get("defaults", {})
         projects = {name: defaults | own for name, own in document.get("projects", {}).items()}
         return msgspec.convert(document | {"projects": projects}, Config)
 
-    def _faults(self, document: dict[str, Any]) -> Iterator[Fault]:
-        yield from _misfits(document, Config, ())
-        config = msgspec.convert(document, Config)
-        for name, profile in config.profiles.items():
-            if profile.kind is None and name not in self._kinds:
-                remedy = f"Add `kind`, one of: {', '.join(self._kinds)}."
-                yield ("profiles", name), f"profile `{name}` has no kind", remedy
-            elif profile.kind not in (None, *self._kinds):
-                where = "profiles", name, "kind"
-                yield where, f"unknown kind `{profile.kind}`", _nearest(profile.kind, self._kinds)
-        profiles = [*self._kinds, *config.profiles]
-        if (chosen := config.default_provider) not in (None, *profiles):
-            yield ("default_provider",), f"unknown provider `{chosen}`", _nearest(chosen, profiles)
-        for action, key in config.keys.items():
-            for other in Action:
-                if other is not action and config.key(other) == key:
-                    yield ("keys", action), f"`{key}` is also `{other}`", "Give each its own key."
+    def _not_toml(self, source: str, complaint: str) -> BadInput:
+        place = _PLACE.search(complaint)
+        line = int(place[1]) if place and place[1] else source.rstrip().count("\n") + 1
+        text, remedy = source.split("\n")[line - 1].removesuffix("\r"), "Correct that line."
+        if odd := re.search("[\r\xa0\u200b\u3000\ufeff‘’“”]", text.partition("#")[0]):
+            remedy = f"It holds the character U+{ord(odd[0]):04X}. Type it again in plain text."
+        elif complaint.startswith("Invalid value"):
+            remedy = 'Text goes in quotes, as in `kind = "claude"`.'
+        return self._error(f"line {line}: not valid TOML ({_PLACE.sub('', complaint)})", remedy)
 
     def _error(self, problem: str, remedy: str) -> BadInput:
-        return BadInput("bad_config", f"{self.path}: {problem}.", remedy)
-
-
-def _misfits(value: Any, expected: Any, where: Location) -> Iterator[Fault]:
-    shape = inspect.type_info(expected)
-    if isinstance(value, dict) and isinstance(shape, inspect.StructType | inspect.DictType):
-        if isinstance(shape, inspect.StructType):
-            known = {field.name: field.type for field in msgspec.structs.fields(expected)}
-        else:
-            names = _choices(shape.key_type) or value
-            known = dict.fromkeys(names, expected.__args__[1])
-        for name, inner in value.items():
-            if name in known:
-                yield from _misfits(inner, known[name], (*where, name))
-            else:
-                yield (*where, name), f"unknown key `{name}`", _nearest(name, known)
-    try:
-        msgspec.convert(value, expected)
-    except msgspec.ValidationError:
-        yield where, f"`{where[-1]}` cannot be {str(value)[:80]!r}", _remedy(value, shape, where)
-
-
-def _remedy(value: object, shape: inspect.Type, where: Location) -> str:
-    if isinstance(shape, inspect.UnionType) and len(shape.types) == 2:
-        shape = shape.types[0]  # the other is None, which TOML cannot say
-    if choices := _choices(shape):
-        return _nearest(value, choices)
-    if isinstance(shape, inspect.IntType):
-        return f"Give a whole number from {shape.ge} to {shape.le}."
-    if where[0] == "keys" and len(where) == 2:
-        return 'Give a key as tmux writes it, such as "M-j", "C-Space" or "F5".'
-    return f"Give {_EXPECTED[type(shape)]}."
-
-
-def _choices(shape: inspect.Type) -> list[str]:
-    if isinstance(shape, inspect.EnumType):
-        return [member.value for member in shape.cls]
-    if isinstance(shape, inspect.LiteralType):
-        return [str(value) for value in shape.values]
-    return []
-
-
-def _nearest(wrong: object, right: Collection[str]) -> str:
-    close = get_close_matches(str(wrong)[:80].lower(), list(right), n=1)
-    return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(right)}."
+        return BadInput("bad_config", f"{self.path}: {one_line(problem)}.", remedy)
 
 
 def _line(source: str, where: Location) -> int:
-    """TOML parsers keep no positions, so follow each part of the key down the text."""
-    position = 0
+    """TOML parsers keep no positions. So whatever looks like a part of this key has its offset
+    added to it, and the parser says which of them are the key."""
+    names = "|".join(re.escape(part) for part in where if part not in ("", "true", "false"))
+    like_a_key = rf"""(?<![\w\\-])(?:{names})(?=["']?[ \t]*[=.\]])"""
+    try:
+        tables = [tomllib.loads(re.sub(like_a_key, lambda m: f"{m[0]}{_MARK}{m.start()}", source))]
+    except tomllib.TOMLDecodeError:  # the last part is spelt like a number that is a value here
+        return _line(source, where[:-1]) if where[1:] else 1
+    offset = 0
     for part in where:
-        name = re.escape(part)
-        key = rf"""^[^#\n]*?(?<![\w-])(?=["']?{name}["']?[ \t]*[=.\]])"""
-        if found := re.compile(key, re.MULTILINE).search(source, position):
-            position = source.rfind("\n", 0, found.end()) + 1
-    return source.count("\n", 0, position) + 1
+        inner: list[tuple[int, Any]] = [
+            (int(place) if place.isdecimal() else offset, value)
+            for table in tables
+            for key, value in table.items()
+            for name, _, place in [key.partition(_MARK)]
+            if name == part
+        ]
+        offset = min((place for place, _ in inner), default=offset)
+        tables = [value for _, value in inner if isinstance(value, dict)]
+    return source.count("\n", 0, offset) + 1
