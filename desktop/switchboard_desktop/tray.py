@@ -1,7 +1,6 @@
 """The tray: draws each status that the backend pushes, and passes each click back to it."""
 
 import asyncio
-import os
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -72,10 +71,11 @@ class Tray:
 
     async def _relay(self) -> None:
         """A key in one canonical window can ask for another's."""
-        request = WindowWanted(str(session.name()), os.getpid())
+        request = WindowWanted(str(session.name()))
         while await self._connected.wait():
             try:
-                self._choose(Choice(Verb.VIEW, None, await self._client.call(request, start=False)))
+                async for wanted in self._client.answers(request, start=False):
+                    self._choose(Choice(Verb.VIEW, wanted.host, wanted.view))
             except SwitchboardError:
                 self._connected.clear()
 

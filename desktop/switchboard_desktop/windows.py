@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import sys
 from tempfile import TemporaryFile
@@ -18,7 +19,7 @@ from switchboard_desktop import desktops, session, sight, terminals
 # A terminal can run its command a moment before its window shows, and end it a moment after.
 _SECOND_LOOKS = 0.1, 0.4, 1.0
 # The tray may have been started inside a view, and its terminals are not.
-_NOT_PASSED_ON = "TMUX", "TMUX_PANE", "SWITCHBOARD_FRAME", "SWITCHBOARD_LAUNCH"
+_NOT_PASSED_ON = re.compile(r"TMUX|TMUX_PANE|SWB_\w+")
 
 
 class Windows:
@@ -74,7 +75,7 @@ class Windows:
                     stdout=subprocess.DEVNULL,
                     stderr=said,
                     cwd=os.path.expanduser("~"),
-                    env={k: v for k, v in os.environ.items() if k not in _NOT_PASSED_ON},
+                    env={k: v for k, v in os.environ.items() if not _NOT_PASSED_ON.fullmatch(k)},
                     start_new_session=True,
                 )
             except OSError as error:

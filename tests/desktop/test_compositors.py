@@ -46,7 +46,8 @@ def test_hyprland_lists_and_raises_with_either_kind_of_config(runtime, monkeypat
     raising = ["dispatch focuswindow address:0x2"]
     raising += ['dispatch hl.dsp.focus({ window = "address:0x2" })'] * lua
     replies = {
-        "j/clients": '[{"address":"0x1","class":"a","pid":7},{"address":"0x2","class":"b","pid":8}]',
+        "j/clients": '[{"address":"0x1","class":"a","pid":7},'
+        '{"address":"0x2","class":"b","pid":8}]',
         "j/activewindow": '{"address":"0x1","class":"a","pid":7}',
         raising[-1]: "ok",
     }

@@ -26,9 +26,9 @@ class AsyncClient:
     ) -> None:
         self.paths = Paths(home)
         self._view = view
-        self._caller: dict[str, object] = (
-            {"view": view, "login": login} if view or login else connection.this_shell()
-        )
+        self._caller = {"view": view} if view else connection.this_shell()
+        if login:
+            self._caller = {"login": True, "session": self._caller.get("environment")}
 
     async def call(
         self,
@@ -42,6 +42,13 @@ class AsyncClient:
         async with self._sent(request.line(self._caller, request_id, host), start) as (reply, _):
             return request.answer(connection.value_of(reply))
 
+    async def answers(self, request: Request[T], *, start: bool = True) -> AsyncIterator[T]:
+        """For a request that is answered many times. It ends only with an error."""
+        async with self._sent(request.line(self._caller), start) as (reply, reader):
+            while True:
+                yield request.answer(connection.value_of(reply))
+                reply = await _read_line(reader)
+
     async def watch(self) -> AsyncIterator[Status | SwitchboardError]:
         """The status now and after every change, for ever. While the backend is away, the reason.
 
@@ -51,10 +58,9 @@ class AsyncClient:
         while True:
             try:
                 start = not os.path.exists(self.paths.stopped)
-                async with self._sent(request.line(self._caller), start) as (reply, reader):
-                    while True:
-                        yield request.answer(connection.value_of(reply))
-                        reply, pause = await _read_line(reader), 0.02
+                async for status in self.answers(request, start=start):
+                    yield status
+                    pause = 0.02
             except SwitchboardError as error:
                 yield error
             await asyncio.sleep(pause := min(pause * 2, _LONGEST_PAUSE))

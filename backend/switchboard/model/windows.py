@@ -23,6 +23,13 @@ class Window(Struct, frozen=True):
     birth: str | None = None
 
 
+class Wanted(Struct, frozen=True):
+    """A view that a key in another view's window has led to."""
+
+    view: str
+    host: str | None  # None is this one
+
+
 def identity(view: str) -> str:
     """The class, or app id, of this view's window."""
     return f"switchboard-{''.join(filter(str.isalnum, view))[:12]}"

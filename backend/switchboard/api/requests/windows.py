@@ -5,7 +5,7 @@ A `desktop` names a display, such as `:0`.
 
 from switchboard.api.requests import Request
 from switchboard.api.wire import Info
-from switchboard.model.windows import Presence
+from switchboard.model.windows import Presence, Wanted
 
 
 class WindowInfo(Info, frozen=True, kw_only=True):
@@ -33,9 +33,9 @@ class WindowOpen(Request[WindowInfo], frozen=True):
     seconds: float = 20.0  # of the lease
 
 
-class WindowClaim(Request[dict[str, str]], frozen=True):
-    """Made from inside the new terminal. Answered with a login shell's environment, or blocked if
-    the lease has passed to another launch."""
+class WindowClaim(Request[bytes], frozen=True):
+    """Made from inside the new terminal. Answered with a login shell's environment, as `env -0`
+    prints it, or blocked if the lease has passed to another launch."""
 
     lease: str
     pid: int
@@ -53,11 +53,10 @@ class WindowRelease(Request[bool], frozen=True):
     lease: str
 
 
-class WindowWanted(Request[str], frozen=True):
-    """Waits until a view's window should be raised or opened on `desktop`, and gives its id."""
+class WindowWanted(Request[Wanted], frozen=True):
+    """Answered each time that a view's window should be raised or opened on `desktop`."""
 
     desktop: str
-    pid: int  # of the tray
 
 
 class ViewerList(Request[list[Viewer]], frozen=True):
