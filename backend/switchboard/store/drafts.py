@@ -71,8 +71,8 @@ async def restore(change: Transaction, draft: Detached) -> None:
     if not (rows := await change.execute(sql, draft.id)):
         raise Stale("draft")
     present, text = (await _shared(change, draft.frame)).text, rows[0]["text"]
-    merged = f"{present}\n\n{text}" if present.strip() else text
-    await set_shared(change, draft.frame, limits.text(merged, "draft"))
+    merged = limits.text(f"{present}\n\n{text}", "draft") if present.strip() else text
+    await set_shared(change, draft.frame, merged)
 
 
 async def _shared(change: Transaction, frame: str) -> Draft:

@@ -104,6 +104,14 @@ async def between(store: Store, log: Log, after: int, before: int) -> list[tuple
     return found
 
 
+async def last(store: Store, log: Log, kind: ItemKind) -> Item | None:
+    sql = "SELECT text, at FROM items WHERE log = ? AND ordinal <= ? AND kind = ?"
+    for part, end in reversed(await _parts(store, log)):
+        for text, at in await store.rows(f"{sql} ORDER BY ordinal DESC LIMIT 1", part, end, kind):
+            return Item(kind, text, at)
+    return None
+
+
 async def has(store: Store, log: Log, item: Item) -> bool:
     # Times pass through JSON, whose last digit SQLite may read differently.
     sql = "SELECT 1 FROM items WHERE log = ? AND ordinal <= ? AND abs(at - ?) < 1e-4 AND kind = ?"

@@ -1,0 +1,29 @@
+"""What a frame's agent last said, and how that turn ended."""
+
+from switchboard.model.activity import TurnOutcome
+from switchboard.model.frames import Frame
+from switchboard.model.items import ItemKind
+from switchboard.store import logs, results, turns
+from switchboard.workflow import projection
+from switchboard.workflow.host import Host
+
+
+async def last_turn(host: Host, frame: Frame) -> tuple[TurnOutcome | None, str | None]:
+    """Only a turn that completed has an answer. Called outside the lock."""
+    if activity := await turns.last_ended(host.store, frame.id):
+        answered = activity.outcome is TurnOutcome.COMPLETED and activity.answer
+        return activity.outcome, await last_answer(host, frame) if answered else None
+    # No hook has told of a turn, but an adopted or forked conversation has had some.
+    log = await projection.up_to_date(host, frame.id)
+    ending = await logs.last(host.store, log, ItemKind.OUTCOME)
+    outcome = TurnOutcome(ending.text.partition(":")[0]) if ending else None
+    return outcome, await last_answer(host, frame) if outcome is TurnOutcome.COMPLETED else None
+
+
+async def last_answer(host: Host, frame: Frame) -> str | None:
+    """The last one that it gave, in whichever turn. Called outside the lock."""
+    if answer := (await results.get(host.store, frame.id)).answer:
+        return answer
+    log = await projection.up_to_date(host, frame.id)
+    item = await logs.last(host.store, log, ItemKind.ANSWER)
+    return item.text if item else None
