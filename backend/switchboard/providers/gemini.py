@@ -51,6 +51,9 @@ class Gemini(Provider):
     kind = program = "gemini"
     label = "Gemini CLI"
     install = "npm install -g @google/gemini-cli"
+    known_version = "0.72.0"
+    needs = "hooks (`hooksConfig`), extensions and MCP servers (`mcp.allowed`), and no sandbox"
+    trial_variables = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}  # noqa: RUF012
     config_variables = ("GEMINI_CLI_HOME",)
     session_markers = (
         *("GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NO_RELAUNCH"),

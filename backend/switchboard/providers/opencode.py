@@ -69,6 +69,8 @@ class OpenCode(Provider):
     kind = program = "opencode"
     label = "OpenCode"
     install = "npm install -g opencode-ai"
+    known_version = "1.19.5"
+    needs = "plugins (`--pure` turns them off) and MCP servers"
     config_variables = ("XDG_DATA_HOME", "OPENCODE_DB", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR")
     session_markers = ("OPENCODE", "OPENCODE_PID", "AGENT")
     has_tools = takes_control_turns = can_fork = can_be_read_only = True
@@ -163,6 +165,9 @@ class OpenCode(Provider):
 
     def prompt_context(self, text: str) -> str:
         return text
+
+    async def has_hooks(self, plan: Plan, activity: Activity) -> bool:
+        return plan.folder.has_waiter()  # the plugin has started it
 
 
 def _config(plan: Plan) -> str:
