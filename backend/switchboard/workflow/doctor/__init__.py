@@ -1,0 +1,1 @@
+"""Examines this host's set-up, and gives a remedy for each fault."""
