@@ -14,6 +14,7 @@ from tests.rigs.waiting import PATIENCE, until
 
 _NOBODY = 65534
 _DUNST = "/org/freedesktop/Notifications", "org.dunstproject.cmd0"
+_SECRETS = "org.freedesktop.secrets", "/org/freedesktop/secrets"
 _WATCHER = "org.kde.StatusNotifierWatcher"
 
 
@@ -42,6 +43,27 @@ class Session:
         """Start a server, and give the line that it prints when it is ready."""
         with self.start(*command, stdout=subprocess.PIPE, text=True).stdout as said:
             return said.readline().strip()
+
+    def start_keyring(self) -> subprocess.Popen:
+        """GNOME Keyring, with its login keyring made and unlocked."""
+        command = "gnome-keyring-daemon", "--foreground", "--components=secrets", "--unlock"
+        keyring = self.start(*command, stdin=subprocess.PIPE)
+        with keyring.stdin as password:
+            password.write(b"password")
+        self.bus.wait_for(_SECRETS[0])
+        until(lambda: self._ask_keyring("ReadAlias", "s", "default")[0] != "/", "a keyring")
+        return keyring
+
+    def lock_keyring(self) -> None:
+        self._ask_keyring("Lock", "ao", list(self._ask_keyring("ReadAlias", "s", "default")))
+
+    def keyring_entries(self) -> list[str]:
+        items, _ = self._ask_keyring("SearchItems", "a{ss}", {})
+        attributes = "org.freedesktop.Secret.Item.Attributes"
+        return sorted(self.bus.get(_SECRETS[0], item, attributes)["username"] for item in items)
+
+    def _ask_keyring(self, method, *arguments):
+        return self.bus.call(*_SECRETS, f"org.freedesktop.Secret.Service.{method}", *arguments)
 
     def output(self, *command) -> str:
         return self.instance.execute(*command, status=None).stdout.strip()
