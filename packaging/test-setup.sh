@@ -69,6 +69,15 @@ install_node() {
 install_agents() {
     is_done agents "${agents[*]}" && return
     say "Installing with npm into $tools: ${agents[*]}"
+    # These two put their program in place with an install script.
+    echo '{"allowScripts": {"@anthropic-ai/claude-code": true, "opencode-ai": true}}' \
+        >"$tools/package.json"
     logged agents npm install --prefix "$tools" --no-audit --no-fund --save-exact "${agents[@]}"
+    local program
+    mkdir -p "$tools/home"
+    for program in claude codex gemini opencode; do
+        logged agents env -i HOME="$tools/home" PATH="$PATH" \
+            "$tools/node_modules/.bin/$program" --version
+    done
     mark_done agents "${agents[*]}"
 }

@@ -28,7 +28,7 @@ def mistake_in(line: Line) -> BadInput:
         return BadInput("usage", message, "`swbctl --help` lists them.")
     message = f"{command.title} does not take {one_line(line.surplus[0])!r}."
     if "--frame" in line.flags and not line.has("--frame"):
-        message += " A frame is named with --frame."
+        message += f" If that is the frame, write --frame {one_line(line.surplus[0])}."
     return line.misuse(message)
 
 

@@ -17,7 +17,7 @@ MISTAKES = {
     "frame push": "Did you mean `swbctl task push`?",
     "task": "Its commands are push, complete,",
     "frame list --porject shop": "Did you mean --project?",
-    "frame show shop": "A frame is named with --frame.",
+    "frame show shop": "write --frame shop.",
     "frame show --frame": "--frame needs a value.",
     "frame stop --frame ''": "--frame needs a value.",
     "frame stop --frame a --frame b": "--frame is given more than once.",
