@@ -1,0 +1,1 @@
+"""Other hosts: each is another backend, reached through the user's own OpenSSH."""
