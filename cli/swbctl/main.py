@@ -23,6 +23,8 @@ def run(words: list[str], programs: Mapping[str, Callable[[Call], int]]) -> int:
     try:
         if words[:1] == ["__complete"]:
             return int(load("completion.answer")(words[1:]))
+        if words[:1] == ["__remote"]:
+            return int(load("remote.run")(words[1:]))
         if line.has("--help"):
             return int(load("helping.show")(command, line.has("--json")))
         if line.has("--version"):

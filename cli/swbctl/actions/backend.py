@@ -19,7 +19,7 @@ def status(call: Call) -> int:
     except SwitchboardError as error:
         if call.host or error.code not in _ABSENT:
             raise
-        call.print(_at_rest(call.paths))
+        call.print(at_rest(call.paths))
     return 0
 
 
@@ -34,15 +34,14 @@ def stop(call: Call) -> int:
     except SwitchboardError as error:
         if error.code != "not_running":
             raise
-        if os.path.isdir(paths.run):  # so that no hook or sidebar starts it
-            os.close(os.open(paths.stopped, os.O_CREAT | os.O_WRONLY, 0o600))
+        stay_stopped(paths)
     else:
         connection.reply()
         try:
             connection.reply()  # there is none: this returns when the backend has gone
         except SwitchboardError:
             connection.close()
-    call.print(_at_rest(paths))
+    call.print(at_rest(paths))
     return 0
 
 
@@ -51,6 +50,12 @@ def check(call: Call) -> int:
     return 1 if json.loads(answer)["problems"] else 0
 
 
-def _at_rest(paths: Paths) -> bytes:
+def stay_stopped(paths: Paths) -> None:
+    """So that no hook or sidebar starts the backend."""
+    if os.path.isdir(paths.run):
+        os.close(os.open(paths.stopped, os.O_CREAT | os.O_WRONLY, 0o600))
+
+
+def at_rest(paths: Paths) -> bytes:
     places = {"store": paths.store, "tmux_socket": paths.socket("tmux")}
     return output.encoded({"running": False, "pid": None, "version": VERSION, **places})

@@ -62,8 +62,10 @@ def _has_terminal() -> bool:
 def _attach(call: Call, *, read_only: bool) -> int:
     attaching = Command("", "", request="views.ViewAttach", doing=call.command.doing)
     answer = call.instead(attaching, {"target": call.arguments, "read_only": read_only}).answer()
-    if not (command := json.loads(answer)["command"]):
-        return 0
+    return become(command) if (command := json.loads(answer)["command"]) else 0
+
+
+def become(command: list[str]) -> int:
     os.environ.pop("TMUX", None)
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)

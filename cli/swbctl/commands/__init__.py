@@ -1,10 +1,20 @@
 """The registry of commands. Parsing, help, completion, the man page and the reference read it."""
 
-from swbctl.commands import checkouts, everyday, frames, machine, record, settings, tasks, views
+from swbctl.commands import (
+    checkouts,
+    everyday,
+    frames,
+    hosts,
+    machine,
+    record,
+    settings,
+    tasks,
+    views,
+)
 from swbctl.commands.options import COMMON
 from swbctl.commands.shapes import Command
 
-_PARTS = (everyday, views, frames, tasks, record, checkouts, settings, machine)
+_PARTS = (everyday, views, frames, tasks, record, checkouts, settings, hosts, machine)
 COMMANDS = {row.name: row for part in _PARTS for row in part.ROWS}
 _COMMON_FLAGS = {option.flag: option for option in COMMON}
 

@@ -1,4 +1,4 @@
-"""The commands about profiles and other hosts."""
+"""The commands about profiles."""
 
 from swbctl.commands.shapes import Command, Group, Needs, Option
 

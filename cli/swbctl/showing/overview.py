@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from swbctl.showing import frames, views
+from swbctl.showing import frames, hosts, views
 from swbctl.showing.layout import Tone, paint
 from switchboard.api.client import Client
 from switchboard.api.wire import RecoveryInfo, Status
@@ -11,23 +11,24 @@ from switchboard.model.recoveries import RecoveryKind
 
 def status(found: Status, client: Client) -> Iterator[str]:
     yield from frames.listing(found.frames, client)
-    offline = (host for host in found.hosts if not host.online)
-    troubles = [f"{host.name} is offline. {host.problem or ''}".strip() for host in offline]
     for section in (
         views.view_table(found.views, found.frames),
-        list(recoveries(found.recoveries, client)) if found.recoveries else [],
-        [paint(trouble, Tone.WARNING) for trouble in (*troubles, found.config_error) if trouble],
+        list(recoveries(found.recoveries, client, found.host)) if found.recoveries else [],
+        list(hosts.troubles(found.hosts)),
+        [paint(found.config_error, Tone.WARNING)] if found.config_error else [],
     ):
         if section:
             yield from ("", *section)
 
 
-def recoveries(found: list[RecoveryInfo], client: Client) -> Iterator[str]:
+def recoveries(found: list[RecoveryInfo], client: Client, here: str = "") -> Iterator[str]:
+    """`here` is this host's name, if the list may hold other hosts' recoveries."""
     if not found:
         yield "Nothing needs repair."
     for recovery in found:
         verb = "dismiss" if recovery.kind is RecoveryKind.MANUAL else "run"
-        host = f" --host {client.host}" if client.host else ""
+        elsewhere = client.host or (here and recovery.host != here)
+        host = f" --host {recovery.host}" if elsewhere else ""
         yield paint(f"! {recovery.message}", Tone.WARNING)
         yield paint(f"  {recovery.remedy}")
         yield paint(f"  swbctl recovery {verb} --recovery {recovery.id[:8]}{host}", Tone.FAINT)
