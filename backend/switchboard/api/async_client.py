@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, closing
 
 from switchboard.api import connection
@@ -47,6 +47,13 @@ class AsyncClient:
         async with self._sent(request.line(self._caller), start) as (reply, reader):
             while True:
                 yield request.answer(connection.value_of(reply))
+                reply = await _read_line(reader)
+
+    async def lines(self, request: bytes, *, start: bool) -> AsyncGenerator[bytes]:
+        """The replies to a request, all as they are on the wire, until the backend hangs up."""
+        async with self._sent(request, start) as (reply, reader):
+            while reply.endswith(b"\n"):
+                yield reply
                 reply = await _read_line(reader)
 
     async def watch(self) -> AsyncIterator[Status | SwitchboardError]:
