@@ -32,10 +32,11 @@ _OPTIONS = {
     "wezterm": "start --always-new-process --class {identity} --",
     "alacritty": "--class {identity} -e",
     "foot": "--app-id={identity}",
-    "konsole": "--separate --desktopfile {identity} -name {identity} -e",
+    "konsole": "--separate --desktopfile {identity} -e",
     "gnome-terminal": "--window --wait --role={identity} --",
     "xterm": "-name {identity} -e",
 }
+_ON_X11 = {"konsole": "--separate -name {identity} -e"}  # on Wayland it refuses -name
 _OF_DESKTOP = {"KDE": "konsole", "GNOME": "gnome-terminal"}
 
 
@@ -58,7 +59,8 @@ def choose(configured: str | tuple[str, ...] | None) -> Terminal:
 
 
 def _named(program: str) -> Terminal:
-    options = _OPTIONS.get(os.path.basename(program))
+    known = _OPTIONS if os.environ.get("WAYLAND_DISPLAY") else _OPTIONS | _ON_X11
+    options = known.get(os.path.basename(program))
     return Terminal((program, *(options or "-e").split()), detaches=options is None)
 
 

@@ -35,6 +35,13 @@ def test_the_terminal_suits_the_user_and_the_desktop(install, monkeypatch, varia
     assert line()[0] == expected
 
 
+def test_konsole_gets_its_x11_option_only_on_x11(install, monkeypatch):
+    install("konsole")
+    assert "-name" in line()
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-1")
+    assert "-name" not in line()
+
+
 def test_a_configured_command_gets_the_identity_and_then_what_to_run(install):
     install("st")
     assert line(("st", "-c", "{identity}", "-e")) == ["st", "-c", "ID", "-e", "run", "it's"]
