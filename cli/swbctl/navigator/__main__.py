@@ -1,24 +1,39 @@
 """`python -m swbctl.navigator`: the backend runs this in a view's sidebar and in its popups."""
 
-import argparse
-import asyncio
-
-import msgspec
-
-from swbctl.navigator.app import Navigator
-from swbctl.navigator.place import Place
-from switchboard.model.views import Screen
+import gc
+import os
+import sys
+from contextlib import suppress
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--view", required=True)
-    parser.add_argument("--screen", type=Screen, help="be a popup with this screen")
-    parser.add_argument("--frame")
-    parser.add_argument("--at", type=msgspec.json.Decoder(Place).decode)
-    given = parser.parse_args()
-    navigator = Navigator(given.view, popup=given.screen is not None)
-    asyncio.run(navigator.run(given.screen or Screen.TREE, given.at or Place(given.frame)))
+    # The user waits for these imports. asyncio does without TLS, and nothing here is garbage.
+    gc.disable()
+    sys.modules["ssl"] = None  # type: ignore[assignment]
+    import asyncio
+
+    import msgspec
+
+    from swbctl.navigator.app import Navigator
+    from swbctl.navigator.place import Place
+    from switchboard.model.views import Screen
+    from switchboard.paths import Paths
+
+    gc.freeze()
+    gc.enable()
+    with suppress(OSError):  # a traceback would go with the pane
+        os.dup2(os.open(Paths().log, os.O_WRONLY | os.O_APPEND), 2)
+
+    _, _, view, *options = sys.argv  # --view VIEW [--screen=S] [--frame=F | --at=PLACE]
+    given = dict(word.removeprefix("--").split("=", 1) for word in options)
+    at = given.get("at")
+    place = msgspec.json.decode(at, type=Place) if at else Place(given.get("frame"))
+
+    async def run() -> None:
+        navigator = Navigator(view, popup="screen" in given)
+        await navigator.run(Screen(given.get("screen", Screen.TREE)), place)
+
+    asyncio.run(run())
 
 
 main()

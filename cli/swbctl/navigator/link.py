@@ -44,5 +44,8 @@ class Link:
     async def read_keys(self) -> None:
         self.keys = await self.call(KeyList())
 
+    def action(self, key: str) -> Action | None:
+        return next((Action(each.action) for each in self.keys if each.key == key), None)
+
     def key(self, action: Action) -> str:
         return next((key.key for key in self.keys if key.action == action), "")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from swbctl.navigator import commands
 from swbctl.navigator.commands import Command
+from swbctl.navigator.kit.canvas import rule
 from swbctl.navigator.kit.cells import Line, restyled, spread
 from swbctl.navigator.kit.keys import Key, written
 from swbctl.navigator.kit.listing import Listing
@@ -20,7 +21,7 @@ class Menu(Page):
         self._frame = frame
         self.list = Listing(self._rows, self._run)
         self.list.fill({each.names: each for each in commands.ALL if each.suits(frame)})
-        super().__init__(nav, frame.title if frame else "Switchboard", self.list.window)
+        super().__init__(nav, frame.title if frame else "Switchboard", self.list)
 
     def keys(self) -> list[Key]:
         direct = (Key(each.names, "", self._run, each) for each in self.list.entries)
@@ -38,4 +39,5 @@ class Menu(Page):
     def _rows(self, command: Command, width: int, selected: bool) -> list[Line]:
         text = spread([("", command.text)], [], width - 5)
         key = written(command.names.split()[0])
-        return [[(KEY, f" {key:3}"), *(restyled(text, SELECTED) if selected else text)]]
+        row: Line = [(KEY, f" {key:3}"), *(restyled(text, SELECTED) if selected else text)]
+        return [rule(width), row] if command is commands.GENERAL[0] and self._frame else [row]

@@ -23,7 +23,7 @@ MEANINGS = {
 
 
 def badge(status: Badge) -> tuple[str, str]:
-    return f"class:{status}", (marks.GLYPHS if theme.UNICODE else marks.ASCII)[status]
+    return theme.BADGES[status], marks.GLYPHS[status]
 
 
 def mark(frame: FrameInfo) -> tuple[str, str]:

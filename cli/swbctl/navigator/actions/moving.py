@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from swbctl.navigator import screens
 from switchboard.api.requests.views import ViewAct, ViewEnter, ViewFocus
 from switchboard.api.wire import FrameInfo
 from switchboard.config.keys import Action
@@ -22,6 +23,16 @@ async def show(nav: "Navigator", frame: FrameInfo, *, confirm: bool = False) -> 
 async def act(nav: "Navigator", action: Action) -> None:
     await nav.link.call(ViewAct(action=action, view=nav.link.view_id))
     nav.finish()
+
+
+async def from_popup(nav: "Navigator", action: Action) -> None:
+    """tmux gives a popup every key, ours too. Those that open a popup close this one."""
+    if action in (Action.SIDEBAR, Action.RESULT, Action.HELP):
+        nav.finish()
+    elif action is Action.SEARCH:
+        screens.search(nav)
+    else:
+        await act(nav, action)
 
 
 async def attention(nav: "Navigator") -> None:

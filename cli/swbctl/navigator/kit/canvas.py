@@ -2,61 +2,48 @@
 
 from collections.abc import Callable
 
-from prompt_toolkit.layout import UIContent, UIControl, Window
-from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-
 from swbctl.navigator.kit import theme
-from swbctl.navigator.kit.cells import Line, cells
+from swbctl.navigator.kit.cells import Line, cells, length
+from swbctl.navigator.kit.keyboard import LEFT, WHEEL_DOWN, WHEEL_UP
 
-_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
-
-class Canvas(UIControl):
-    """Fills the room that is left. Subclasses draw only what fits in it."""
+class Canvas:
+    """Blank. Subclasses draw only what fits in `width` by `height`."""
 
     def __init__(self) -> None:
-        self.window = Window(self, always_hide_cursor=True)
         self.width = self.height = 1
         self._lines: list[Line] = []
 
+    def wanted(self, width: int) -> int | None:
+        """Its height, or None to fill the room that is left."""
+        return None
+
     def draw(self) -> list[Line]:
-        raise NotImplementedError
+        return []
 
     def wheel(self, step: int) -> None:
         pass
 
-    def click(self, row: int, button: MouseButton) -> None:
+    def click(self, x: int, y: int, button: int) -> None:
         pass
 
-    def is_focusable(self) -> bool:
-        return True
-
-    def create_content(self, width: int, height: int) -> UIContent:
+    def render(self, width: int, height: int) -> list[Line]:
         self.width, self.height = width, height
-        self._lines = self.draw()[:height]
+        self._lines = self.draw()[:height] if height else []
         self._lines += [[]] * (height - len(self._lines))
-        return UIContent(self._finished, line_count=height, show_cursor=False)
+        return self._lines
 
-    def mouse_handler(self, mouse_event: MouseEvent) -> object:
-        if mouse_event.event_type in _WHEEL:
-            self.wheel(_WHEEL[mouse_event.event_type])
-            return None
-        if mouse_event.event_type is not MouseEventType.MOUSE_DOWN:
-            return NotImplemented
-        column, row = mouse_event.position  # the column counts characters, not cells
-        for fragment in self._lines[row]:
-            if (column := column - len(fragment[1])) < 0:
-                if len(fragment) == 3 and fragment[2](mouse_event) is None:
-                    return None
-                break
-        self.click(row, mouse_event.button)
-        return None
-
-    def _finished(self, row: int) -> Line:
-        line = self._lines[row]
-        if not theme.UNICODE:
-            line = [(fragment[0], fragment[1].translate(theme.ASCII)) for fragment in line]
-        return [*line, ("", " ")]  # a click past the end of a line lands on this space
+    def mouse(self, x: int, y: int, button: int) -> None:
+        if button in (WHEEL_UP, WHEEL_DOWN):
+            return self.wheel(1 if button == WHEEL_DOWN else -1)
+        start = 0
+        for fragment in self._lines[y]:
+            end = start + cells(fragment[1])
+            if start <= x < end and len(fragment) == 3 and button == LEFT:
+                fragment[2]()
+                return None
+            start = end
+        return self.click(x, y, button)
 
 
 class Strip(Canvas):
@@ -65,18 +52,33 @@ class Strip(Canvas):
     def __init__(self, lines: Callable[[int], list[Line]]) -> None:
         super().__init__()
         self._make = lines
-        self.window.dont_extend_height = self.window.always_hide_cursor
+
+    def wanted(self, width: int) -> int:
+        return len(self._make(width))
 
     def draw(self) -> list[Line]:
         return self._make(self.width)
 
-    def preferred_height(self, width: int, *_: object, **__: object) -> int:
-        return len(self._make(width))
+
+def stacked(parts: list[Canvas], width: int, height: int) -> list[Line]:
+    """Those that fill the room are drawn first, so that the others can say how far they scroll."""
+    wanted = {part: part.wanted(width) for part in parts}
+    heights = {part: rows for part, rows in wanted.items() if rows is not None}
+    filling = [part for part in parts if part not in heights]
+    while heights and sum(heights.values()) + len(filling) > height > 0:
+        tallest = max(heights, key=heights.__getitem__)
+        if not heights[tallest]:
+            break
+        heights[tallest] -= 1
+    room = max(height - sum(heights.values()), 0)
+    drawn = {part: part.render(width, room // len(filling)) for part in filling}
+    drawn |= {part: part.render(width, rows) for part, rows in heights.items()}
+    lines = [line for part in parts for line in drawn[part]]
+    return [*lines, *[[]] * (height - len(lines))][:height]
 
 
 def rule(width: int, label: Line | None = None) -> Line:
     """A line across, with `label` near its right end."""
     if not label:
         return [(theme.QUIET, "─" * width)]
-    room = width - sum(cells(fragment[1]) for fragment in label) - 3
-    return [(theme.QUIET, "─" * room + " "), *label, (theme.QUIET, " ─")]
+    return [(theme.QUIET, "─" * (width - length(label) - 3) + " "), *label, (theme.QUIET, " ─")]

@@ -1,15 +1,14 @@
 """Measures, cuts and wraps styled text by display cells."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
-
-from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-from prompt_toolkit.utils import get_cwidth
+from functools import cache
 
 from switchboard.text import printable
 
-Line = StyleAndTextTuples
+# A style, a text, and perhaps what a click on it does.
+Line = list[tuple[str, str] | tuple[str, str, Callable[[], object]]]
 
 # Terminals and tmux versions disagree on how wide joined emoji and flags are, so they are
 # drawn as their parts.
@@ -26,7 +25,7 @@ def clean(text: str) -> str:
 
 
 def cells(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(get_cwidth, text))
+    return len(text) if text.isascii() else sum(map(_width, text))
 
 
 def length(line: Line) -> int:
@@ -79,18 +78,20 @@ def restyled(line: Line, style: str) -> Line:
 
 
 def clickable(line: Line, action: Callable[[], object]) -> Line:
-    def handle(event: MouseEvent) -> object:
-        if (event.event_type, event.button) != (MouseEventType.MOUSE_DOWN, MouseButton.LEFT):
-            return NotImplemented
-        action()
-        return None
+    return [(fragment[0], fragment[1], action) for fragment in line]
 
-    return [(fragment[0], fragment[1], handle) for fragment in line]
+
+@cache
+def _width(character: str) -> int:
+    joins = "\u1160" <= character <= "\u11ff"  # the later letters of a Hangul syllable
+    if joins or unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def _start(text: str, width: int) -> str:
     for index, character in enumerate(text):
-        if (width := width - get_cwidth(character)) < 0:
+        if (width := width - _width(character)) < 0:
             return text[:index]
     return text
 
@@ -106,7 +107,7 @@ def _rows(paragraph: str, width: int) -> Iterable[str]:
             row, used = ("", 0) if word[0] == " " else (word, size)
         else:
             for character in word:
-                if used + (size := get_cwidth(character)) > width:
+                if used + (size := _width(character)) > width:
                     yield row
                     row, used = "", 0
                 row, used = row + character, used + size

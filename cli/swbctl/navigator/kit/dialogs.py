@@ -3,9 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING
 
-from prompt_toolkit.layout import Container, Window
-
-from swbctl.navigator.kit.canvas import Strip
+from swbctl.navigator.kit.canvas import Canvas, Strip
 from swbctl.navigator.kit.cells import Line, wrap
 from swbctl.navigator.kit.document import BLANK, Block, Document, words
 from swbctl.navigator.kit.field import Field
@@ -25,7 +23,7 @@ class Reader(Page):
         self.document = Document()
         self.document.show(blocks or [words("Loading…", QUIET)])
         self.source = ""
-        super().__init__(nav, title, self.document.window)
+        super().__init__(nav, title, self.document)
 
     def keys(self) -> list[Key]:
         copy = Key("y c", "copy" if self.source else "", self._copy)
@@ -71,7 +69,6 @@ class Question(Reader):
 class Form(Page):
     """It stays, with all that was typed, until what it asks for has been done."""
 
-    typing = True
     _busy = False
 
     def submit(self, act: Callable[[], Awaitable[object]]) -> None:
@@ -98,7 +95,7 @@ class Prompt(Form):
     ) -> None:
         field = Field(text)
         self._enter = Key("enter", title.lower(), self.submit, lambda: act(field.text))
-        super().__init__(nav, title, field.window, label(about), field.window, Window())
+        super().__init__(nav, title, label(about), field, Canvas())
 
     def keys(self) -> list[Key]:
         return [self._enter, *super().keys()]
@@ -108,5 +105,5 @@ def explained(message: str, remedy: str) -> list[Block]:
     return [words(message, BAD), BLANK, words(remedy)]
 
 
-def label(text: str) -> Container:
-    return Strip(lambda width: wrap(text, width - 1, QUIET, [("", " ")])).window
+def label(text: str) -> Strip:
+    return Strip(lambda width: wrap(text, width - 1, QUIET, [("", " ")]))

@@ -8,10 +8,11 @@ from swbctl.navigator.kit.theme import KEY, QUIET
 
 _WRITTEN = {"escape": "Esc", "delete": "Del", "up": "↑", "down": "↓", "left": "←", "right": "→"}
 _WRITTEN["c-j"] = "Alt+Enter"
+_HELD = {"c-": "Ctrl+", "m-": "Alt+"}
 
 
 class Key:
-    """`names` are prompt_toolkit's, between spaces. With a `hint`, the footer shows the first."""
+    """`names` are the keyboard's, between spaces. With a `hint`, the footer shows the first."""
 
     def __init__(self, names: str, hint: str, run: Callable[..., object], *given: object) -> None:
         self.names = names.split()
@@ -21,8 +22,8 @@ class Key:
 
 def written(name: str) -> str:
     """A key as people write it."""
-    if name.startswith("c-") and name not in _WRITTEN:
-        return f"Ctrl+{name[2:]}"
+    if name[:2] in _HELD and name not in _WRITTEN:
+        return _HELD[name[:2]] + written(name[2:])
     return _WRITTEN.get(name) or (name.capitalize() if len(name) > 1 else name)
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Generic, TypeVar
 
-from prompt_toolkit.mouse_events import MouseButton
-
 from swbctl.navigator.kit.canvas import Canvas
 from swbctl.navigator.kit.cells import Line, wrap
+from swbctl.navigator.kit.keyboard import LEFT, RIGHT
 from swbctl.navigator.kit.keys import Key
 from swbctl.navigator.kit.theme import QUIET
 
@@ -76,11 +75,10 @@ class Listing(Canvas, Generic[T]):
     def wheel(self, step: int) -> None:
         self.top = max(0, self.top + step)
 
-    def click(self, row: int, button: MouseButton) -> None:
-        if row < len(self._owners):
-            self.index = self._owners[row]
-            act = self._menu if button is MouseButton.RIGHT else self._choose
-            if act:
+    def click(self, x: int, y: int, button: int) -> None:
+        if y < len(self._owners):
+            self.index = self._owners[y]
+            if act := {LEFT: self._choose, RIGHT: self._menu}.get(button):
                 act(self.entries[self.index])
 
     def draw(self) -> list[Line]:

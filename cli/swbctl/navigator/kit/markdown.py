@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rich.style import Style
 
 _LONGEST = 100_000  # characters; more would take seconds, so it is shown as it was written
-_COLOURS = ("", theme.BAD, theme.GOOD, theme.URGENT, "ansiblue", "ansimagenta", theme.ACCENT, "")
+_COLOURS = ("", theme.BAD, theme.GOOD, theme.URGENT, "blue", "magenta", theme.ACCENT, "")
 _ATTRIBUTES = ("bold", "dim", "italic", "underline", "strike")
 
 
@@ -23,6 +23,7 @@ def _rendered(text: str, width: int) -> list[Line]:
     from markdown_it import MarkdownIt
     from rich.console import Console
     from rich.markdown import Markdown
+    from rich.theme import Theme
 
     source = "\n".join(map(clean, text.split("\n")))
     page = Markdown("", code_theme="ansi_light" if theme.LIGHT else "ansi_dark", hyperlinks=False)
@@ -32,7 +33,11 @@ def _rendered(text: str, width: int) -> list[Line]:
     for token in (child for block in page.parsed for child in block.children or ()):
         if token.type == "softbreak":
             token.type = "hardbreak"
-    rows = Console(width=width).render_lines(page, pad=False)
+    for block in page.parsed:
+        if block.tag == "h1":  # rich would centre it
+            block.tag = "h2"
+    headings = Theme({"markdown.h2": "bold underline cyan", "markdown.h3": "bold cyan"})
+    rows = Console(width=width, theme=headings).render_lines(page, pad=False)
     return [[(_style(part.style), clean(part.text)) for part in row] for row in rows]
 
 

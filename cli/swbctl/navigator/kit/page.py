@@ -1,13 +1,11 @@
 """One screen: a heading, a body, and a footer with the last message and the keys."""
 
-from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import Container, HSplit, Window
-
-from swbctl.navigator.kit.canvas import Strip, rule
+from swbctl.navigator.kit.canvas import Canvas, Strip, rule, stacked
 from swbctl.navigator.kit.cells import Line, clean, fit, flow
+from swbctl.navigator.kit.field import Field
+from swbctl.navigator.kit.keyboard import LEFT, Click
 from swbctl.navigator.kit.keys import Key, hint, written
 from swbctl.navigator.kit.theme import QUIET, STRONG
 
@@ -16,18 +14,17 @@ if TYPE_CHECKING:
 
 
 class Page:
-    typing = False  # it has a text field, so letters are not keys and Alt+letter edits
+    """`typing` is the field that gets the keys which the page itself has no use for."""
 
-    def __init__(self, nav: "Navigator", title: str, cursor: Window, *body: Container) -> None:
+    def __init__(self, nav: "Navigator", title: str, *body: Canvas) -> None:
         self.nav = nav
         self.title = title
         self.subject = ""
-        self.cursor = cursor
-        parts = [Strip(self.heading).window, *(body or [cursor]), Strip(self._footer).window]
-        self.container = HSplit(parts)
+        self.typing = next((part for part in body if isinstance(part, Field)), None)
+        self._parts = [Strip(self.heading), *body, Strip(self._footer)]
 
     def keys(self) -> list[Key]:
-        """The same names every time; hints and actions may change. The first of a name wins."""
+        """The first of a name wins."""
         return [Key("escape c-c" if self.typing else "escape q c-c", "close", self.close)]
 
     def refresh(self) -> None:
@@ -47,29 +44,41 @@ class Page:
         return [fit([(STRONG, f" {clean(self.title)}"), (QUIET, subject)], width), rule(width)]
 
     def place(self) -> Line:
-        """Said in the rule below the body, which has been drawn by then."""
+        """Said in the rule below the body."""
         return []
 
     def hints(self, width: int) -> list[Line]:
         return flow(self.hinted(), width)
 
     def hinted(self) -> list[Line]:
-        firsts = {key.names[0]: key for key in self.keys()[::-1]}.values()
-        shown = [key for key in firsts if key.hint][::-1]
-        return [hint(written(key.names[0]), key.hint, key.run) for key in shown]
+        firsts: dict[str, Key] = {}
+        for key in self.keys():
+            firsts.setdefault(key.names[0], key)
+        return [hint(written(name), key.hint, key.run) for name, key in firsts.items() if key.hint]
 
-    @cached_property
-    def bindings(self) -> KeyBindings:
-        bindings = KeyBindings()
-        for name in {name for key in self.keys() for name in key.names}:
-            eager = not (self.typing and name == "escape")
-            bindings.add(name, eager=eager)(partial(self._press, name))
-        return bindings
+    def render(self, width: int, height: int) -> tuple[list[Line], tuple[int, int] | None]:
+        """Its lines, and where the cursor is."""
+        lines = stacked(self._parts, width, height)
+        if not self.typing:
+            return lines, None
+        x, y = self.typing.cursor
+        return lines, (x, y + sum(p.height for p in self._parts[: self._parts.index(self.typing)]))
 
-    def _press(self, name: str, _: KeyPressEvent) -> None:
-        self.nav.hush()
-        self.nav.focused = True
-        next(key for key in self.keys() if name in key.names).run()
+    def press(self, name: str) -> None:
+        if key := next((key for key in self.keys() if name in key.names), None):
+            key.run()
+        elif self.typing:
+            self.typing.press(name)
+
+    def click(self, click: Click) -> None:
+        y = click.y
+        for part in self._parts:
+            if 0 <= y < part.height:
+                if isinstance(part, Field) and click.button == LEFT:
+                    self.typing = part
+                return part.mouse(click.x, y, click.button)
+            y -= part.height
+        return None
 
     def _footer(self, width: int) -> list[Line]:
         return [rule(width, self.place()), *self.nav.message(width), *self.hints(width)]

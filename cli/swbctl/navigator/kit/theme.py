@@ -1,41 +1,34 @@
-"""Colours from the terminal's own palette, and ASCII in place of line drawing."""
+"""Styles, in colours from the terminal's own palette."""
 
 import os
-import re
+from functools import cache
 
-from prompt_toolkit.styles import Style
-
+from switchboard.charset import takes_unicode
 from switchboard.model.frames import Badge
 
-_locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-UNICODE = not _locale or bool(re.search("utf-?8", _locale, re.IGNORECASE))
+UNICODE = takes_unicode(os.environ)
 LIGHT = os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
 
-# One cell for one, so that it can be applied to a finished line.
-ASCII = str.maketrans("─━│┃├└▌▸›…·•↩↑↓←→✓✗−␛\ufffd", "--|||`>+>~-*<^v<>+x-^?")
+# A style is any of these, between spaces.
+QUIET, STRONG, SELECTED = "dim", "bold", "reverse"
+ACCENT, URGENT, GOOD, BAD = "accent", "urgent", "green", "red"
+KEY, MATCH = f"{ACCENT} {STRONG}", f"{URGENT} {STRONG} underline"
+BADGES = {
+    Badge.NEEDS_INPUT: f"{URGENT} {STRONG}",
+    Badge.WORKING: ACCENT,
+    Badge.READY: GOOD,
+    Badge.STALE: BAD,
+    Badge.STOPPED: QUIET,
+    Badge.OFFLINE: QUIET,
+}
 
-_URGENT = "ansimagenta" if LIGHT else "ansiyellow"  # yellow cannot be read on white
-_ACCENT = "ansiblue" if LIGHT else "ansicyan"
-STYLE = Style.from_dict(
-    {
-        "quiet": "dim",
-        "strong": "bold",
-        "selected": "reverse",
-        "accent": _ACCENT,
-        "key": f"{_ACCENT} bold",
-        "urgent": _URGENT,
-        "good": "ansigreen",
-        "bad": "ansired",
-        "match": f"{_URGENT} bold underline",
-        Badge.NEEDS_INPUT: f"{_URGENT} bold",
-        Badge.WORKING: _ACCENT,
-        Badge.READY: "ansigreen",
-        Badge.STALE: "ansired",
-        Badge.STOPPED: "dim",
-        Badge.OFFLINE: "dim",
-    }
-)
+_ATTRIBUTES = {"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9}
+_ON_DARK = {"red": 31, "green": 32, "blue": 34, "magenta": 35, URGENT: 33, ACCENT: 36}
+_ON_LIGHT = _ON_DARK | {URGENT: 35, ACCENT: 34}  # yellow and cyan cannot be read on white
 
-QUIET, STRONG, SELECTED = "class:quiet", "class:strong", "class:selected"
-ACCENT, KEY, MATCH = "class:accent", "class:key", "class:match"
-URGENT, GOOD, BAD = "class:urgent", "class:good", "class:bad"
+
+@cache
+def escape(style: str, light: bool) -> str:
+    colours = {} if os.environ.get("NO_COLOR") else _ON_LIGHT if light else _ON_DARK
+    codes = _ATTRIBUTES | colours
+    return f"\x1b[0{''.join(f';{codes[name]}' for name in style.split() if name in codes)}m"

@@ -23,7 +23,7 @@ class Adopt(Form):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.field = Field(changed=self._offer)
         self.list = Listing(self._rows, lambda session: self.submit(lambda: self._adopt(session)))
-        super().__init__(nav, "Adopt", self.field.window, self.field.window, self.list.window)
+        super().__init__(nav, "Adopt", self.field, self.list)
         frame = nav.link.frames.get(place.frame or "")
         self._project, self._host = frame.project if frame else None, place.host
         self.subject = f"a conversation begun in {self._project} outside Switchboard"

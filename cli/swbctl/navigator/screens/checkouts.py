@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Checkouts(Page):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.list = Listing(self._rows, self._diff)
-        super().__init__(nav, "Leftover worktrees", self.list.window)
+        super().__init__(nav, "Leftover worktrees", self.list)
         self._host = place.host
 
     def keys(self) -> list[Key]:

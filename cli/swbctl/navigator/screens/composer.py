@@ -25,8 +25,7 @@ _SAVE_PAUSE = 0.1
 class Composer(Form):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.field = Field(lines=True, changed=self._typed)
-        window = self.field.window
-        super().__init__(nav, "Queue a prompt", window, Strip(self._queue).window, window)
+        super().__init__(nav, "Queue a prompt", Strip(self._queue), self.field)
         self._place = place
         self._waiting: list[PromptInfo] = []
         self._draft: DraftInfo | None = None  # as inherited; None once this composer has ended
@@ -40,7 +39,7 @@ class Composer(Form):
         restore = "restore unsent text" if self._draft and self._draft.detached else ""
         return [
             Key("enter", "send", self.submit, self._send),
-            Key(NEW_LINE, "new line", self.field.buffer.insert_text, "\n"),
+            Key(NEW_LINE, "new line", self.field.insert, "\n"),
             Key("c-x", "take back the last" if self._waiting else "", self.nav.do, self._take_back),
             Key("c-r", restore, self.nav.do, self._restore),
             Key("escape", "keep for later", self.submit, lambda: self._save(closing=True)),

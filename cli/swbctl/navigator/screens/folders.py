@@ -27,8 +27,7 @@ class Folders(Form):
         self.list = Listing(self._rows, lambda path: self.submit(lambda: self._add(path)))
         self.list.empty = "Type a path, such as ~/code/shop."
         about = label("A recent folder, or a path")
-        field = self.field.window
-        super().__init__(nav, "Add a project", field, about, field, self.list.window)
+        super().__init__(nav, "Add a project", about, self.field, self.list)
         self._recent: list[str] = []
         self._offered_for = ""
         nav.do(self._read())

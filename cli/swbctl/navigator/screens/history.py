@@ -22,7 +22,7 @@ _PAGE = 200
 class History(Page):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.list = Listing(self._rows, lambda frame: screens.show(nav, Screen.DETAIL, frame))
-        super().__init__(nav, "History", self.list.window)
+        super().__init__(nav, "History", self.list)
         self.subject = place.host or ""
         self._host = place.host
         self._more = False

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Resume(Page):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.list = Listing(self._rows, lambda frame: nav.do(agents.start(nav, frame)))
-        super().__init__(nav, "Resume", self.list.window)
+        super().__init__(nav, "Resume", self.list)
         self._host = place.host
         self._archive = False
         nav.do(self._read())

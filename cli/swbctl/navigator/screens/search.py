@@ -33,12 +33,10 @@ class Found(NamedTuple):
 
 
 class Search(Page):
-    typing = True
-
     def __init__(self, nav: "Navigator", place: Place, *, from_agent: bool = False) -> None:
         self.field = Field(changed=self._typed)
         self.list: Listing[FrameInfo | Found] = Listing(self._rows, self._choose)
-        super().__init__(nav, "Find", self.field.window, self.field.window, self.list.window)
+        super().__init__(nav, "Find", self.field, self.list)
         self.subject = "a frame, or words said"
         self._from_agent = from_agent  # the cursor goes back there if nothing is chosen
         self._hits: dict[str, list[record.Hit]] = {}

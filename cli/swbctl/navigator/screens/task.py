@@ -22,8 +22,8 @@ _OPTIONS = {"c-t": "worktree", "c-g": "background", "c-l": "container"}
 class Task(Form):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self._title, self._brief = Field(), Field(lines=True)
-        body = label("Title"), self._title.window, label("Brief"), self._brief.window
-        super().__init__(nav, "New task", self._title.window, *body, Strip(self._options).window)
+        body = label("Title"), self._title, label("Brief"), self._brief
+        super().__init__(nav, "New task", *body, Strip(self._options))
         parent = nav.link.frames.get(place.frame or "")
         self.subject = f"under {parent.title}" if parent else ""
         self._place = place
@@ -32,7 +32,7 @@ class Task(Form):
         nav.do(self._read())
 
     def keys(self) -> list[Key]:
-        on_title = self.nav.app.layout.has_focus(self._title.window)
+        on_title = self.typing is self._title
         onward = Key("enter", "next", self._turn)
         return [
             onward if on_title else Key("enter", "push", self.submit, self._push),
@@ -48,11 +48,10 @@ class Task(Form):
         self._providers += [profile.name for profile in profiles]
 
     def _turn(self) -> None:
-        layout = self.nav.app.layout
-        layout.focus((self._brief if layout.has_focus(self._title.window) else self._title).window)
+        self.typing = self._brief if self.typing is self._title else self._title
 
     def _new_line(self, on_title: bool) -> None:
-        self._turn() if on_title else self._brief.buffer.insert_text("\n")
+        self._turn() if on_title else self._brief.insert("\n")
 
     def _toggle(self, option: str) -> None:
         self._chosen ^= {option}

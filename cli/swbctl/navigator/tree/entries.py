@@ -62,10 +62,11 @@ def entries(status: Status, folded: Container[str]) -> dict[Hashable, Entry]:
     return found
 
 
-def tally(frames: list[FrameInfo]) -> tuple[int, int]:
-    """How many want the user, and how many others are working."""
-    kinds = Counter(Badge.NEEDS_INPUT if frame.attention else frame.status for frame in frames)
-    return kinds[Badge.NEEDS_INPUT], kinds[Badge.WORKING]
+def tally(frames: list[FrameInfo]) -> tuple[int, int, int]:
+    """How many ask something, how many others have news, and how many are working."""
+    badges = Counter(frame.status for frame in frames)
+    news = sum(frame.attention and frame.status is not Badge.NEEDS_INPUT for frame in frames)
+    return badges[Badge.NEEDS_INPUT], news, badges[Badge.WORKING]
 
 
 def _offline(host: HostInfo) -> Trouble:

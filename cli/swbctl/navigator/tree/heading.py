@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from swbctl.navigator import wording
 from swbctl.navigator.actions import agents, moving
-from swbctl.navigator.kit.cells import Line, cells, clean, clickable, fit, spread, wrap
+from swbctl.navigator.kit.cells import Line, cells, clean, clickable, fit, length, spread, wrap
 from swbctl.navigator.kit.theme import BAD, KEY, QUIET, STRONG, URGENT
 from swbctl.navigator.link import Link
 from swbctl.navigator.tree.entries import tally
@@ -46,14 +46,24 @@ def _breadcrumb(link: Link, width: int) -> Line:
 
 
 def _summary(nav: "Navigator", width: int) -> Line:
-    waiting, working = tally(nav.link.status.frames)
-    busy: Line = [wording.badge(Badge.WORKING), (QUIET, f" {working} working")] if working else []
-    if not waiting:
-        return busy or [(QUIET, "Nobody needs you")]
+    """Each count has its word while there is room; the first always does."""
+    asking, finished, working = tally(nav.link.status.frames)
+    kinds = (
+        (Badge.NEEDS_INPUT, asking, f"need{'s' * (asking == 1)} you", f"{URGENT} {STRONG}"),
+        (Badge.READY, finished, "new", KEY),
+        (Badge.WORKING, working, "working", QUIET),
+    )
+    if not (counts := [kind for kind in kinds if kind[1]]):
+        return [(QUIET, "Nobody needs you")]
     key = "a" if nav.focused else nav.link.key(Action.ATTENTION)
-    text = f" {waiting} need{'s' * (waiting == 1)} you"
-    call: Line = [wording.badge(Badge.NEEDS_INPUT), (f"{URGENT} {STRONG}", text), ("", "  ")]
-    line = spread(call + busy, [(KEY, key)], width)
-    if "…" in "".join(fragment[1] for fragment in line):
-        line = spread(call + busy[:1] + [(QUIET, f" {working}")][:working], [(KEY, key)], width)
-    return clickable(line, lambda: nav.do(moving.attention(nav)))
+    right: Line = [(KEY, key)] if asking or finished else []
+    for worded in range(len(counts), 0, -1):
+        line: Line = []
+        for index, (badge, count, word, style) in enumerate(counts):
+            text = f" {count} {word}" if index < worded else f" {count}"
+            line += [("", "  " * bool(index)), wording.badge(badge), (style, text)]
+        if length(line) + length(right) < width:
+            break
+    else:
+        right = []
+    return clickable(spread(line, right, width), lambda: nav.do(moving.attention(nav)))

@@ -26,7 +26,8 @@ from switchboard.model.frames import Badge
 if TYPE_CHECKING:
     from swbctl.navigator.app import Navigator
 
-_SHORT = 18  # rows; a shorter pane starts with one row for each frame
+_SHORT = 18  # rows; a shorter pane has a shorter footer
+_AROUND = 7  # rows of heading and footer
 
 
 class Tree(Page):
@@ -34,10 +35,11 @@ class Tree(Page):
         self.list = Listing(self._rows, self._choose, lambda _: self._menu())
         self.list.empty = "No projects yet. Press + to add one."
         self._folded: set[str] = set()
-        self._flipped = False
+        self._dense = False
+        self._chosen_dense: bool | None = None
+        self._judged_at = 0  # the height for which `_dense` was worked out
         self._followed: str | None = None
-        super().__init__(nav, "", self.list.window)
-        nav.do(nav.link.read_keys())
+        super().__init__(nav, "", self.list)
 
     @property
     def frame(self) -> FrameInfo | None:
@@ -50,6 +52,8 @@ class Tree(Page):
         if moved := shown and shown.id != self._followed:
             self._folded -= {frame.id for frame in link.lineage(shown)[:-1]}
         self.list.fill(entries(link.status, self._folded))
+        if not self.nav.focused:
+            self._judged_at = 0
         if shown and moved:
             self._followed = shown.id
             self.list.select(shown.id)
@@ -116,8 +120,16 @@ class Tree(Page):
         return self.nav.rows < _SHORT
 
     def _rows(self, entry: Entry, width: int, selected: bool) -> list[Line]:
-        dense = self._short != self._flipped
-        return rows(self.nav, entry, width, selected and self.nav.focused, dense)
+        return rows(self.nav, entry, width, selected and self.nav.focused, self._is_dense())
+
+    def _is_dense(self) -> bool:
+        """One row for each frame, if they would not all fit. It never changes under the cursor."""
+        if self._judged_at != self.nav.rows:
+            self._judged_at = self.nav.rows
+            nodes = (entry for entry in self.list.entries if isinstance(entry, Node))
+            needed = sum(2 + node.gap + node.frame.worktree for node in nodes)
+            self._dense = needed > self.nav.rows - _AROUND
+        return self._dense if self._chosen_dense is None else self._chosen_dense
 
     def _choose(self, entry: Entry) -> None:
         if isinstance(entry, Node):
@@ -132,7 +144,7 @@ class Tree(Page):
         self.nav.push(Menu(self.nav, self.frame))
 
     def _flip(self) -> None:
-        self._flipped = not self._flipped
+        self._chosen_dense = not self._is_dense()
         self.list.move(0)
 
     def _fold(self, shut: bool) -> None:

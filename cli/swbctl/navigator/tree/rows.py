@@ -7,7 +7,7 @@ from swbctl.navigator.actions import reading
 from swbctl.navigator.kit.cells import Line, clean, clickable, fit, length, restyled, spread, wrap
 from swbctl.navigator.kit.theme import ACCENT, BAD, KEY, QUIET, SELECTED, STRONG, URGENT
 from swbctl.navigator.tree.entries import Entry, Node, Trouble
-from switchboard.model.frames import Badge
+from switchboard.model.frames import Badge, Changes
 
 if TYPE_CHECKING:
     from swbctl.navigator.app import Navigator
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _TIMED = (Badge.NEEDS_INPUT, Badge.WORKING, Badge.READY, Badge.STALE)
 _LONGEST_NOTICE = 4
 _LONGEST_TROUBLE = 6
+_LEAST_BRANCH = 6  # cells
 
 
 def rows(nav: "Navigator", entry: Entry, width: int, selected: bool, dense: bool) -> list[Line]:
@@ -29,19 +30,23 @@ def rows(nav: "Navigator", entry: Entry, width: int, selected: bool, dense: bool
 
 def _frame(nav: "Navigator", node: Node, width: int, selected: bool, dense: bool) -> list[Line]:
     frame, width = node.frame, width - 1
-    edge = (ACCENT, "▌") if frame is nav.link.shown else ("", " ")
+    shown, asks = frame is nav.link.shown, frame.status is Badge.NEEDS_INPUT
+    edge = (ACCENT, "▌") if shown else ("", " ")
     start: Line = [edge, (QUIET, node.branch), wording.badge(node.status), ("", " ")]
     margin: Line = [edge, (QUIET, node.trunk)]
     room = width - length(start)
-    title = _title(nav, node, room)
-    details = [] if dense and frame.status is not Badge.NEEDS_INPUT else [_activity(node, room)]
-    if frame.notice and frame.notice != frame.line:
-        details += _clipped(wrap(frame.notice, room, URGENT), 1 if dense else _LONGEST_NOTICE)
+    title = _title(nav, node, room, dense)
+    details = []
+    if asks or not dense:
+        details.append(_activity(node, room))
+        if frame.notice and frame.notice != frame.line:
+            notice = wrap(frame.notice, room, URGENT if asks else ACCENT)
+            details += _clipped(notice, 1 if dense else _LONGEST_NOTICE)
     if frame.result and (frame.result.unread or not dense):
         style = KEY if frame.result.unread else QUIET
         line = spread([(style, f"↩ result: {clean(frame.result.title)}")], [(KEY, "i")], room)
         details.append(clickable(line, lambda: nav.do(reading.result(nav, frame))))
-    if not dense and frame.changes and (frame.worktree or not frame.parent):
+    if not dense and frame.changes and frame.worktree:
         branch = clean(frame.changes.branch or "no branch")
         details.append(spread([(QUIET, f"on {branch}")], wording.changed(frame.changes), room))
     lines = [start + (restyled(title, SELECTED) if selected else title)]
@@ -49,23 +54,35 @@ def _frame(nav: "Navigator", node: Node, width: int, selected: bool, dense: bool
     return [[], *lines] if node.gap and not dense else lines
 
 
-def _title(nav: "Navigator", node: Node, width: int) -> Line:
+def _title(nav: "Navigator", node: Node, width: int, dense: bool) -> Line:
     frame = node.frame
     unread = frame.unread or any(each.unread for each in node.hidden)
-    style = STRONG if unread or not frame.parent else ""
+    left: Line = [(STRONG if unread or not frame.parent else "", clean(frame.title))]
     notes = []
-    if not frame.parent and nav.link.remote(frame.host):
-        notes.append((ACCENT, f"@{clean(frame.host)}"))
     if node.hidden:
         notes.append((QUIET, f"▸{len(node.hidden)}"))
-    if frame.queued:
-        notes.append((QUIET, f"{frame.queued} queued"))
+    if frame.queued and dense:
+        notes.append((ACCENT, f"{frame.queued} queued"))
     if unread:
         notes.append((KEY, "new"))
-    if frame.status in _TIMED:
-        notes.append((URGENT if frame.attention else QUIET, wording.age(frame.since, nav.wake)))
+    if frame.status in _TIMED and (age := wording.age(frame.since, nav.wake)) != "now":
+        notes.append((URGENT if frame.status is Badge.NEEDS_INPUT else QUIET, age))
     right: Line = [fragment for note in notes for fragment in (("", " "), note)]
-    return spread([(style, clean(frame.title))], right[1:], width)
+    if not frame.parent:
+        if nav.link.remote(frame.host):
+            right[:0] = [("", " "), (ACCENT, f"@{clean(frame.host)}")]
+        left += _branch(frame.changes, width - length(left) - length(right))
+    return spread(left, right[1:], width)
+
+
+def _branch(changes: Changes | None, room: int) -> Line:
+    """Beside a project's name, as much as fits. The changed lines come before the branch."""
+    lines = wording.changed(changes)
+    lines = [("", " "), *lines] if lines and length(lines) < room else []
+    room -= length(lines)
+    if changes and changes.branch and room >= _LEAST_BRANCH:
+        return fit([(QUIET, f"  {clean(changes.branch)}")], room) + lines
+    return lines
 
 
 def _activity(node: Node, width: int) -> Line:

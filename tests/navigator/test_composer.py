@@ -1,0 +1,53 @@
+"""Queueing prompts, and never losing one that was half written."""
+
+from tests.rigs.waiting import until
+
+
+def composing(user):
+    user.press("p")
+    user.terminal.wait_for("Queue a prompt  shop")
+    return user
+
+
+def draft(instance):
+    return instance.json("draft", "show", "--frame", "shop")
+
+
+def test_a_prompt_waits_visibly_can_be_taken_back_and_then_arrives(instance, attach):
+    instance.start()
+    user = attach()
+    terminal = user.terminal
+    terminal.wait_for("Scripted agent")
+    terminal.submit("hold")
+    user.sees("◐ shop")
+    composing(user.enters_sidebar()).type("[[say First try]]\r")
+    user.sees("1 queued")
+    composing(user).terminal.wait_for("1. [[say First try]]")
+    terminal.wait_for(instance.json("prompt", "list", "--frame", "shop")[0]["reason"][:40])
+    user.press("C-x")
+    terminal.wait_for("› [[say First try]]")
+    user.type("\x15[[say Second try]]\r")
+    terminal.wait_gone("Queue a prompt")
+    instance.release()
+    user.sees("Second try")
+    assert "First try" not in instance.screen("shop")
+    assert draft(instance)["text"] == ""
+
+
+def test_unsent_text_is_kept_on_escape_and_restored_after_the_terminal_is_lost(instance, attach):
+    instance.start()
+    user = composing(attach().enters_sidebar())
+    user.type("Half a thought")
+    user.press("Escape")
+    user.terminal.wait_gone("Queue a prompt")
+    composing(user).terminal.wait_for("› Half a thought")
+    user.type(", and 更多")
+    user.terminal.wait_for("更多")
+    user.terminal.close()
+    until(lambda: draft(instance)["detached"], "a detached draft")
+    user = attach()
+    user.sees("shop")
+    composing(user).terminal.wait_for("Ctrl+r restore")
+    user.press("C-r")
+    user.terminal.wait_for("› Half a thought, and 更多")
+    assert draft(instance)["detached"] == 0

@@ -1,0 +1,137 @@
+"""What the sidebar shows, and moving about with it."""
+
+from tests.rigs.waiting import until
+
+
+def sidebar_process(instance):
+    return next(p for p in instance.processes() if p.cmdline()[-3:-2] == ["swbctl.navigator"])
+
+
+def test_a_newcomer_is_told_the_keys_and_n_starts_the_agent(instance, attach):
+    instance.project(add=True)
+    user = attach()
+    user.sees(r"○ shop not running")
+    user.enters_sidebar().sees("n start")
+    user.press("n")
+    user.terminal.wait_for("Scripted agent")
+    user.sees("● shop")
+    user.sees(r"Alt\+s sidebar")
+    user.terminal.submit("say The cursor is in the agent")
+    user.sees("The cursor is in the agent")
+
+
+def test_tasks_hang_below_their_parents_and_keys_and_clicks_show_them(instance, attach, push):
+    workspace = instance.start()
+    child = push("Fix login")
+    push("Add tests", parent=child["id"])
+    user = attach()
+    user.sees("shop › Fix login › Add tests")
+    user.sees(r"● shop.*\n(.*\n)* └ ● Fix login.*\n(.*\n)*▌  └ ● Add tests")
+    user.enters_sidebar().press("k", "Enter")
+    user.terminal.wait_for(f"session {child['session'][:8]}")
+    user.sees("shop › Fix login\n")
+    user.terminal.click((5, user.sees("● shop")))
+    user.terminal.wait_for(f"session {workspace['session'][:8]}")
+    user.enters_sidebar().press("Left")
+    user.sees("shop ▸2")
+    user.misses("Fix login")
+    user.press("Right")
+    user.sees("Add tests")
+
+
+def test_it_says_who_needs_you_and_why_and_one_key_goes_there(instance, attach):
+    instance.start("blog")
+    instance.start("shop")
+    user = attach()
+    user.sees("● blog")
+    instance.run("prompt", "send", "--frame", "blog", "[[ask 'rm old.txt']]")
+    user.sees("◆ 1 needs you")
+    user.sees("◆ blog .*now.* .*rm old.txt")
+    user.enters_sidebar().press("a")
+    user.terminal.wait_for("Do you want to proceed?")
+
+
+def test_branch_changed_lines_and_tokens_are_shown(instance, attach):
+    instance.start(files={"a.txt": "one\n"})
+    user = attach()
+    user.terminal.wait_for("Scripted agent")
+    user.terminal.submit("run 'seq 3 > a.txt'")
+    user.sees(r"on main \+3 −1")
+    user.sees(r"fake \d.* tok")
+
+
+def test_changes_elsewhere_disturb_neither_selection_nor_scroll_nor_typing(instance, attach):
+    instance.configure(default_provider="shell")
+    for name in ("shop", *(f"p{number}" for number in range(9))):
+        instance.project(name, add=True, git=False)
+    user = attach(rows=22).enters_sidebar()
+    user.press("End", "k")
+    user.terminal.wait(lambda: "p7" in user.selected)
+    user.sees("↑ . more")
+    row = user.sees("p7")
+    instance.run("frame", "new", "--project", "shop", "--here", "--title", "Above")
+    instance.run("frame", "rename", "--frame", "p8", "--title", "Marker")
+    user.sees("Marker")
+    assert "p7" in user.selected and user.sees("p7") == row
+    user.type("r\x15Half")
+    user.sees("› Half")
+    instance.run("frame", "rename", "--frame", "p8", "--title", "Again")
+    user.type(" typed\r")
+    user.sees("○ Half typed")
+    assert instance.frame("p7")["title"] == "Half typed"
+
+
+def test_the_wheel_scrolls_and_the_menu_and_hints_take_clicks(instance, attach):
+    for name in ("shop", *(f"p{number}" for number in range(9))):
+        instance.project(name, add=True, git=False)
+    user = attach(rows=22)
+    user.sees("↓ . more")
+    for _ in range(10):
+        user.terminal.click((5, 6), button=65)
+    user.terminal.click((5, user.sees("○ p8")), button=2)
+    user.terminal.click("Rename")
+    user.type("x")
+    user.terminal.click("Enter rename")
+    user.sees("○ p8x")
+
+
+def test_it_reconnects_when_the_backend_dies_and_says_so_when_it_is_stopped(instance, attach):
+    instance.start()
+    user = attach()
+    user.sees("● shop")
+    before = sidebar_process(instance)
+    instance.kill_backend()
+    until(lambda: instance.json("backend", "status")["running"], "the sidebar to restart it")
+    instance.run("backend", "stop")
+    user.sees("Reconnecting… The backend is not running")
+    instance.run("frame", "rename", "--frame", "shop", "--title", "Back again")
+    user.sees("● Back again")
+    user.misses("Reconnecting")
+    assert sidebar_process(instance) == before
+
+
+def test_after_a_reboot_one_key_resumes_every_agent(instance, attach, push):
+    before = [instance.start(), instance.start("blog")]
+    instance.tmux("kill-server")
+    instance.wait_frame("blog", cut_off=True)
+    user = attach()
+    user.sees("Resume 2 agents R")
+    user.enters_sidebar().press("R")
+    user.sees("Resumed 2 agents")
+    for frame in before:
+        assert instance.wait_frame(frame["id"], status="ready")["pid"] != frame["pid"]
+
+
+def test_a_recovery_is_listed_with_its_remedy_and_can_be_dismissed(instance, attach):
+    instance.start()
+    instance.tmux("kill-server")
+    recovery = instance.wait_status(lambda status: status["recoveries"])[0]
+    user = attach().enters_sidebar()
+    user.press("Home")
+    user.sees("Enter repair X dismiss")
+    user.press("v")
+    user.sees("Needs repair")
+    assert recovery["remedy"] in " ".join(" ".join(user.sidebar).split())
+    user.press("X")
+    user.misses("Needs repair")
+    assert instance.json("recovery", "list") == []
