@@ -23,6 +23,7 @@ class Launch(Struct, frozen=True):
     generation: str  # of the tmux server, whose pane ids mean nothing to the next
     created_at: float
     capability: str | None = None  # hashed
+    tools_port: int | None = None
     expected_session: str | None = None  # a UUID chosen ahead, until the provider reports it
     status_folder: str | None = None  # where the provider writes its own status
     frontier: Frontier = Frontier()

@@ -161,6 +161,8 @@ def _settings(plan: Plan, own: dict[str, Any]) -> dict[str, Any]:
         if name in ("SessionStart", "Stop"):
             handlers.append({"type": "command", "command": plan.hook(HookMode.WAIT), **_WAITER})
         groups.setdefault(name, []).append({"hooks": handlers})
+    holding = {"type": "command", "command": plan.hook(HookMode.CALL), "timeout": 30}
+    groups["PreToolUse"].append({"matcher": f"mcp__{SERVER}__.*", "hooks": [holding]})
     own.setdefault("permissions", {}).setdefault("allow", []).append(f"mcp__{SERVER}")
     return own | {"disableAllHooks": False, "disableAgentView": True}
 

@@ -16,7 +16,7 @@ _WHEN_TO_PUSH = {
 
 def instructions(policy: PushPolicy) -> str:
     return f"""\
-You are running in a Switchboard frame, and the `switchboard` tools are for this conversation only, \
+You are running in a Switchboard frame. The `switchboard` tools are for this conversation only, \
 never for sub-agents.
 
 task_push hands a task to a fresh agent, which the user then works with. {_WHEN_TO_PUSH[policy]} \

@@ -6,16 +6,19 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
+from switchboard import private
+
 GREETING = "greeting"  # the file that the start hook prints
 
 
 class HookMode(StrEnum):
-    """Every mode but WAIT journals the event on its stdin."""
+    """Every mode but WAIT and CALL journals the event on its stdin."""
 
     RECORD = "record"
     START = "start"  # then waits for the gate, if there is one, and prints the greeting
     PROMPT = "prompt"  # then prints the context
     WAIT = "wait"
+    CALL = "call"  # holds a call to our tools until they are served, or refuses it
 
 
 class LaunchFolder:
@@ -32,14 +35,15 @@ class LaunchFolder:
         return os.path.join(self.path, name)
 
     def create(self, files: dict[str, str], *, gated: bool) -> None:
-        os.makedirs(self.events, mode=0o700, exist_ok=True)
+        for folder in (self.path, self.events):
+            os.makedirs(folder, mode=0o700, exist_ok=True)
         # A copy, so that a running agent's hook outlives an upgrade or a removal of the package.
-        shutil.copyfile(Path(__file__).with_name("hook.sh"), self.hook)
+        private.write(self.hook, Path(__file__).with_name("hook.sh").read_text("utf-8"))
         for pipe in (self.orders, self.nudge, self.file("wake"), *[self.gate] * gated):
             os.mkfifo(pipe, 0o600)
         for name, text in files.items():
-            Path(self.file(name)).parent.mkdir(parents=True, exist_ok=True)
-            Path(self.file(name)).write_text(text, "utf-8")
+            Path(self.file(name)).parent.mkdir(0o700, parents=True, exist_ok=True)
+            private.write(self.file(name), text)
 
     def remove(self) -> None:
         self.wake("")  # a waiter outlives an agent that was killed
@@ -50,9 +54,13 @@ class LaunchFolder:
             os.unlink(self.file("context"))
         if text:
             draft = self.file(f"context-{os.urandom(8).hex()}")
-            with open(draft, "x", encoding="utf-8") as file:
-                file.write(text)
+            private.write(draft, text, "x")
             os.rename(draft, self.file("context"))
+
+    def set_served(self, served: bool) -> None:
+        """While a stranger has the tools' port, the hook keeps calls and the capability from it."""
+        with suppress(OSError):
+            os.rmdir(self.file("unserved")) if served else os.mkdir(self.file("unserved"), 0o700)
 
     def has_waiter(self) -> bool:
         return self._tell_waiter(b"")

@@ -16,6 +16,22 @@ if [ "$1" = wait ]; then
     exit 2
 fi
 
+run=$folder/../../run
+backend_lives() { read -r backend <"$run/pid" && kill -0 "$backend"; } 2>/dev/null
+
+if [ "$1" = call ]; then
+    # An agent whose calls are refused gives up on the server, so none is made while it is away.
+    tries=0
+    until [ ! -d "$run" ] || { backend_lives && [ ! -e "$folder/unserved" ]; }; do
+        if [ -e "$run/stopped" ] || [ $((tries += 1)) -gt 100 ]; then
+            echo "Switchboard is not answering. Ask the user to run \`swbctl status\`." >&2
+            exit 2
+        fi
+        sleep 0.1
+    done
+    exit 0
+fi
+
 exec 2>/dev/null
 umask 077
 [ -p "$folder/nudge" ] || exit 0
@@ -24,8 +40,7 @@ while [ -e "$folder/events/$name" ]; do name=${name}0; done
 cat >"$folder/events/$name" && echo "$name $PPID" >>"$folder/journal"
 echo 1<>"$folder/nudge"
 
-run=$folder/../../run
-if ! { read -r backend <"$run/pid" && kill -0 "$backend"; } && [ -e "$run/revive" ]; then
+if ! backend_lives && [ -e "$run/revive" ]; then
     /bin/sh "$run/revive" </dev/null >/dev/null &
 fi
 

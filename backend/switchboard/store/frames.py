@@ -93,6 +93,12 @@ async def closed(store: Store, project: str | None) -> list[Frame]:
     return await store.select(Frame, "state = 'closed' AND project = coalesce(?, project)", project)
 
 
+async def last_closed(store: Store, project: str | None, limit: int, offset: int) -> list[Frame]:
+    where = "closed_at IS NOT NULL AND project = coalesce(?, project)"
+    order = "closed_at DESC LIMIT ? OFFSET ?"
+    return await store.select(Frame, where, project, limit, offset, order=order)
+
+
 async def earlier_sessions(store: Store, frame: Frame) -> list[str]:
     sql = "SELECT uuid FROM earlier_sessions WHERE frame = ? ORDER BY rowid"
     return [row["uuid"] for row in await store.rows(sql, frame.id)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import aiosqlite
 
+from switchboard import private
 from switchboard.errors import SwitchboardError
 from switchboard.store.database import Store, unusable
 from switchboard.version import STORE_FORMAT
@@ -53,8 +54,10 @@ def migrate(path: str, migrations: tuple[Path, ...]) -> None:
         raise newer_store(found)
     if found == len(migrations):
         return
+    private.write(path, "", "a")  # SQLite gives its other files the same mode
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
         if found:
+            private.write(f"{path}.format-{found}", "")
             with closing(sqlite3.connect(f"{path}.format-{found}")) as backup:
                 database.backup(backup)
         database.execute("PRAGMA journal_mode = WAL")
@@ -65,10 +68,10 @@ def migrate(path: str, migrations: tuple[Path, ...]) -> None:
         )
 
 
-def newer_store(found: int) -> SwitchboardError:
+def newer_store(found: int, readable: int = STORE_FORMAT) -> SwitchboardError:
     return SwitchboardError(
         "store_newer",
-        f"The store has format {found}, and this Switchboard reads up to {STORE_FORMAT}.",
+        f"The store has format {found}, and this Switchboard reads up to {readable}.",
         "Upgrade Switchboard. The store has not been touched.",
     )
 

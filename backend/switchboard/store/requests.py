@@ -4,11 +4,11 @@ from switchboard.errors import BadInput
 from switchboard.store.database import Store
 
 
-async def begin(store: Store, request_id: str, digest: str) -> bytes | None:
-    """Record the request, and return its reply if it has had one."""
+async def begin(store: Store, request_id: str, digest: str) -> tuple[bool, bytes | None]:
+    """Record the request. Returns whether it was begun before, and its reply if it had one."""
     async with store.transaction() as change:
-        await change.execute(
-            "INSERT OR IGNORE INTO requests VALUES (?, ?, NULL)", request_id, digest
+        new = await change.execute(
+            "INSERT OR IGNORE INTO requests VALUES (?, ?, NULL) RETURNING id", request_id, digest
         )
         (row,) = await change.execute("SELECT * FROM requests WHERE id = ?", request_id)
     if row["digest"] != digest:
@@ -17,8 +17,7 @@ async def begin(store: Store, request_id: str, digest: str) -> bytes | None:
             f"Request id {request_id} was used before with other arguments.",
             "Use a new id for a new request.",
         )
-    reply: bytes | None = row["reply"]
-    return reply
+    return not new, row["reply"]
 
 
 async def finish(store: Store, request_id: str, reply: bytes) -> None:

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import shutil
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from uuid import uuid4
@@ -113,6 +114,12 @@ class Server:
         with suppress(Gone):
             await self.run(("kill-server",))
 
+    def restore_socket(self, pid: int | None = None) -> None:
+        """Have the server, ours or the one with this id, make its socket again if that is gone."""
+        pid = pid or (self.pid if self.connected else None)
+        if pid and not os.path.exists(self.socket):
+            os.kill(pid, signal.SIGUSR1)
+
     def close(self) -> None:
         if self._control:
             self._control.close()
@@ -136,7 +143,7 @@ class Server:
         return await self.connect()
 
     async def _set_up(self) -> str:
-        """Read the user's tmux.conf. The generation is written last, as the sign that it is done."""
+        """Read the user's tmux.conf. The generation is written last, to show that it is done."""
         await self.run(*options.defaults())
         if conf := _users_conf():
             await self._source(conf)
@@ -188,8 +195,8 @@ class Server:
         while self._rung and self.generation:
             self._rung = False
             with suppress(SwitchboardError):
-                for signal in signals.parse(await self.run(*signals.TAKE)):
-                    self.on_signal(signal)
+                for posted in signals.parse(await self.run(*signals.TAKE)):
+                    self.on_signal(posted)
 
 
 def _users_conf() -> str | None:

@@ -17,7 +17,14 @@ from switchboard.workflow.host import Host
 
 
 async def problems(host: Host) -> list[str]:
-    """The caller holds the lock, and has settled."""
+    """Called outside the lock."""
+    async with host.lock:
+        host.tmux_doubted = True
+        await host.settle()
+        return await _problems(host)
+
+
+async def _problems(host: Host) -> list[str]:
     found = await panes.survey(host.tmux) if host.tmux.connected else []
     return [
         *await host.store.faults(),

@@ -11,7 +11,7 @@ from switchboard.model import names
 from switchboard.model.callers import Caller
 from switchboard.model.frames import Frame, FrameState, Project
 from switchboard.store import frames
-from switchboard.workflow import enter, environment, focus, lookup, orders, start
+from switchboard.workflow import enter, environment, lookup, orders, ownership, start
 from switchboard.workflow.host import Host, Order, operation
 from switchboard.workflow.placing import Placement, placed
 
@@ -87,15 +87,6 @@ async def begin(
             await enter.enter(host, caller, child, None, go=bool(caller.view))
             await start.run(host, host.state.frames[child.id], order)
         except BaseException:
-            await discard(host, host.state.frames[child.id])
+            await ownership.discard(host, host.state.frames[child.id])
             raise
     return child, warning
-
-
-async def discard(host: Host, child: Frame) -> None:
-    """Remove a child that nobody has used."""
-    async with host.store.transaction() as change:
-        await focus.leave(host, change, child)
-        await frames.delete(change, child)
-    await host.store.load()  # whatever referred to it has gone with it
-    host.orders.pop(child.id, None)

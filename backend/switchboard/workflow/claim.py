@@ -20,7 +20,7 @@ _INSTRUCTIONS = {
         " of it, and carry on with the next action."
     ),
     PayloadKind.PROMPT: "This is the user's next prompt. Act on it as if they had typed it.",
-    PayloadKind.REPORT: "This is a report from your background task {sender}. Take it into account.",
+    PayloadKind.REPORT: "Your background task {sender} reports this. Take it into account.",
     PayloadKind.NOTE: "This is a note from Switchboard. Take it into account.",
 }
 _IN_BACKGROUND = (

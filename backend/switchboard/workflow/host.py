@@ -5,7 +5,7 @@ import logging
 import socket
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -27,10 +27,15 @@ from switchboard.watching import Folders
 
 log = logging.getLogger(__name__)
 
+_READERS_PATIENCE = 0.5
+
 
 class ToolServer(Protocol):
-    def address(self) -> Awaitable[str]:
-        """The URL at which agents reach their tools. Asking for it starts the server."""
+    def port(self) -> int:
+        """A loopback port at which the agents' tools are served."""
+
+    def listen(self, port: int) -> bool:
+        """Serve them at this one too. False if another program has it."""
 
 
 class Order(Struct, frozen=True):
@@ -61,6 +66,7 @@ class Process:
     stop_began: float | None = None
     jobs: set[int] = field(default_factory=set)  # processes whose end is being watched for
     context: str | None = None  # what its prompt hook prints
+    served: bool | None = None  # its tools' port is ours
 
 
 class Host:
@@ -101,6 +107,8 @@ class Host:
         self.generation: str | None = None  # of the tmux server, when it was last reconciled
         self.leftovers: dict[str, str] = {}  # panes to remove, with their launches
         self.found_provider = "shell"  # on the PATH of the last caller
+        self.missing: set[str] = set()  # projects whose folders are known to be gone
+        self.closing = False  # every agent is being ended, so none is started
         self.leaving = asyncio.Event()
 
         self._settle = settle
@@ -109,6 +117,16 @@ class Host:
         self._timer: asyncio.TimerHandle | None = None
         self._changed = asyncio.Event()
         self.revision = 0  # goes up whenever a client might see something new
+        store.on_commit = lambda: None if self.lock.locked() else self.publish()
+
+    async def settled(self) -> None:
+        """Wait for the changes that are under way, though not for long: reading needs no lock."""
+        if self.lock.locked() or self._stirred:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_READERS_PATIENCE):
+                    await asyncio.sleep(0)  # a settling that is due goes first
+                    async with self.lock:
+                        pass
 
     async def settle(self) -> None:
         """Bring tmux and the agents into line with the store. The caller holds the lock."""

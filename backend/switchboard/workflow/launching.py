@@ -48,6 +48,7 @@ async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False)
         *(launch_id, frame.id, provider.kind, pane.id, pane.pid, processes.birth(pane.pid) or ""),
         *(host.tmux.generation or "", time.time()),
         capability=hashed(capability) if provider.has_tools else None,
+        tools_port=host.tools.port() if provider.has_tools else None,
         expected_session=invocation.session,
         status_folder=invocation.status_folder,
     )
@@ -116,7 +117,7 @@ async def _plan(
         checkout=frame.checkout,
         folder=folder,
         environment=variables | {FRAME_VARIABLE: frame.id},
-        tools_url=await host.tools.address() if provider.has_tools else "",
+        tools_url=f"http://127.0.0.1:{host.tools.port()}/mcp" if provider.has_tools else "",
         instructions=instructions(host.config.last_good.policy(frame.project).task_push),
         resume=resume,
         fork=fork,

@@ -23,7 +23,7 @@ from switchboard.workflow.host import Host, Wait
 
 
 async def advance_all(host: Host) -> None:
-    for move_id in list(host.state.transitions):
+    for move_id in [] if host.closing else list(host.state.transitions):
         if (move := host.state.transitions[move_id]).state is TransitionState.PREPARED:
             move = await _execute(host, move) if await _may_run(host, move) else move
         if move.state is TransitionState.PRESENTED:

@@ -23,6 +23,8 @@ def profile_name(host: Host, project: str, frame: Frame | None = None) -> str:
 
 
 def look_for_providers(host: Host, environment: Environment) -> None:
+    if not environment:
+        return
     path = environment.get("PATH", os.defpath)
     found = (p.kind for p in PROVIDERS.values() if p.program and shutil.which(p.program, path=path))
     host.found_provider = next(found, "shell")

@@ -38,3 +38,12 @@ async def close_view(host: Host, view: View) -> None:
     host.visitors.pop(view.id, None)
     if host.tmux.connected:
         await host.display.close(view.id)
+
+
+async def discard(host: Host, child: Frame) -> None:
+    """Remove a child that nobody has used."""
+    async with host.store.transaction() as change:
+        await focus.leave(host, change, child)
+        await frames.delete(change, child)
+    await host.store.load()  # whatever referred to it has gone with it
+    host.orders.pop(child.id, None)

@@ -8,7 +8,7 @@ from switchboard.model.frames import Frame, FrameState
 from switchboard.model.payloads import TurnState
 from switchboard.model.transitions import Step, Transition, TransitionKind
 from switchboard.store import frames, launches, payloads, transitions
-from switchboard.workflow import children, foreground, observe, worktrees
+from switchboard.workflow import foreground, observe, ownership, worktrees
 from switchboard.workflow.host import Host
 
 
@@ -103,7 +103,7 @@ async def cancel(host: Host, frame: Frame) -> Frame:
         )
     source, target = host.state.frames[move.source], host.state.frames[move.target]
     if move.kind is TransitionKind.PUSH and await _unused(host, target):
-        await children.discard(host, target)
+        await ownership.discard(host, target)
         host.spawn(worktrees.discard(host, target.id))
         return source
     async with host.store.transaction() as change:

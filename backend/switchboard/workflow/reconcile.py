@@ -52,9 +52,9 @@ async def list_clients(host: Host) -> None:
                 else:
                     await clients.detach(host.tmux, client)
         elif came_from != client.view and not client.read_only:
-            if variables := processes.environment(client.pid):
-                host.visitors[client.view] = variables
-                environment.follow_ssh_agent(host, variables)
+            variables = processes.environment(client.pid)
+            host.visitors |= {client.view: variables} if variables else {}
+            environment.follow_ssh_agent(host, variables)
     host.clients = [client for client in found if client.view in host.state.views]
 
 

@@ -50,9 +50,14 @@ async def dismiss(host: Host, recovery: Recovery) -> None:
         await recoveries.resolve(change, recovery)
 
 
-async def note_missing_folders(host: Host) -> None:
-    for project in list(host.state.projects.values()):
-        if not os.path.isdir(project.path):
+async def look_at_folders(host: Host) -> None:
+    """Called outside the lock."""
+    before = host.missing
+    host.missing = {p.id for p in host.state.projects.values() if not os.path.isdir(p.path)}
+    if host.missing == before:
+        return
+    async with operation(host):
+        for project in [p for p in host.state.projects.values() if p.id in host.missing - before]:
             workspace = host.state.workspace(project.id)
             async with host.store.transaction() as change:
                 await recoveries.add(

@@ -19,6 +19,7 @@ from switchboard.workflow import (
     recover,
     scenes,
     shells,
+    tools,
     worktrees,
 )
 from switchboard.workflow.host import Host
@@ -37,6 +38,7 @@ async def _tidy(host: Host) -> None:
 
 
 _STAGES = (
+    tools.keep_served,
     reconcile.with_tmux,
     observe.unobserved,
     ending.finish_all,

@@ -6,7 +6,7 @@ from switchboard.model.callers import Caller
 from switchboard.model.frames import Frame
 from switchboard.model.recoveries import Cause
 from switchboard.store import recoveries
-from switchboard.workflow import ending, enter, environment, launching, lookup, orders
+from switchboard.workflow import ending, enter, environment, launching, lookup, orders, preparing
 from switchboard.workflow.host import Host, Order, operation
 
 _START_PATIENCE = 8.0
@@ -23,7 +23,7 @@ async def start(
     async with operation(host):
         frame = lookup.still_open(host, frame)
         if frame.id not in host.state.launches:
-            _check_startable(host, frame)
+            preparing.check_made(host, frame)
         elif fresh or provider not in (None, frame.profile):
             message = f"{frame.name} is running {frame.profile}."
             raise Blocked("running", message, "Stop it first, with `swbctl frame stop`.")
@@ -40,7 +40,7 @@ async def resume(host: Host, caller: Caller, frame: Frame) -> None:
     order = await orders.again(host, frame, await environment.of_caller(host, caller))
     async with operation(host):
         if frame.id not in host.state.launches:
-            _check_startable(host, frame)
+            preparing.check_made(host, frame)
             await run(host, lookup.still_open(host, frame), order)
 
 
@@ -99,12 +99,3 @@ async def _order(
     if not fresh and frame.fork_of:
         return await orders.again(host, frame, variables)
     return await orders.anew(host, name, variables)
-
-
-def _check_startable(host: Host, frame: Frame) -> None:
-    if any(push.target == frame.id for push in host.state.unmade_pushes()):
-        raise Blocked(
-            "push_prepared",
-            f"{frame.name} starts when its parent's turn ends.",
-            "Wait for that, or use `swbctl task continue` or `swbctl task cancel`.",
-        )

@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 
+from switchboard import processes
 from switchboard.config.keys import Action
 from switchboard.model.callers import Caller
 from switchboard.model.recoveries import Cause
@@ -15,7 +16,7 @@ from switchboard.workflow import keys, launching, orders, recover, tracking, wor
 from switchboard.workflow.host import Host, operation
 
 _ECHO_LEAD = 0.1  # a shell echoes Enter before it has started the command
-_AFTER_FIRST_ANSWER = 0.3
+AFTER_FIRST_ANSWER = 0.3
 
 
 async def start_up(host: Host, damaged_store: str | None) -> None:
@@ -27,7 +28,7 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
             async with host.store.transaction() as change:
                 await recoveries.add(
                     *(change, Cause.DAMAGED_STORE, damaged_store, None),
-                    f"The store was damaged, so a new one was begun. It is kept as {damaged_store}.",
+                    f"The store was damaged, and a new one begun. It is kept as {damaged_store}.",
                     "Conversations are safe with their providers: `swbctl frame adopt` lists them.",
                 )
         for launch in list(host.state.launches.values()):
@@ -35,14 +36,25 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
                 await launching.undo(host, launch)
             elif launch.frame not in host.state.frames:
                 host.closed.append(launch.frame)
-        if any(launch.capability for launch in host.state.launches.values()):
-            await host.tools.address()
-        await recover.note_missing_folders(host)
+        await _find_hidden_tmux(host)
+    await recover.look_at_folders(host)
     live = {launch.id for launch in host.state.launches.values()}
     for name in set(os.listdir(host.paths.launches)) - live:
         shutil.rmtree(os.path.join(host.paths.launches, name), ignore_errors=True)
     host.spawn(worktrees.repair(host))
-    asyncio.get_running_loop().call_later(_AFTER_FIRST_ANSWER, _watch_config, host)
+    asyncio.get_running_loop().call_later(AFTER_FIRST_ANSWER, _watch_config, host)
+
+
+async def _find_hidden_tmux(host: Host) -> None:
+    """If the server's socket was deleted while no backend ran, its agents lead us to it."""
+    alive = (each for each in host.state.launches.values() if not host.processes[each.frame].exited)
+    if os.path.exists(host.tmux.socket) or not (launch := next(alive, None)):
+        return
+    if (server := processes.parent(launch.pid)) and "tmux" in processes.command_line(server):
+        host.tmux.restore_socket(server)
+        for _ in range(200):
+            if not os.path.exists(host.tmux.socket):
+                await asyncio.sleep(0.01)
 
 
 def _watch_config(host: Host) -> None:

@@ -53,6 +53,7 @@ CREATE TABLE frames (
 );
 CREATE UNIQUE INDEX one_workspace_per_project ON frames (project) WHERE parent IS NULL;
 CREATE INDEX live_frames ON frames (state) WHERE state != 'closed';
+CREATE INDEX closed_frames ON frames (closed_at) WHERE closed_at IS NOT NULL;
 CREATE INDEX frames_by_parent ON frames (parent);
 CREATE INDEX frames_by_project ON frames (project);
 CREATE INDEX frames_by_view ON frames (view) WHERE view IS NOT NULL;
@@ -85,6 +86,7 @@ CREATE TABLE launches (
     generation TEXT NOT NULL,
     created_at REAL NOT NULL,
     capability TEXT,
+    tools_port INTEGER,
     expected_session TEXT,
     status_folder TEXT,
     frontier TEXT NOT NULL,

@@ -1,0 +1,47 @@
+"""`python -m switchboard_app.backend [--revive]` runs the backend in the foreground."""
+
+import gc
+import json
+import os
+import sys
+from contextlib import suppress
+
+from switchboard.api.starting import READY, REPORT
+from switchboard.errors import SwitchboardError
+from switchboard.paths import Paths
+from switchboard_app.backend import guard
+
+
+def main() -> int:
+    try:
+        report = open(os.dup(REPORT), "wb", buffering=0)  # noqa: SIM115 (closed once it is said)
+        os.close(REPORT)
+    except OSError:
+        report = open(os.devnull, "wb")  # noqa: SIM115
+
+    def say(news: bytes) -> None:
+        with suppress(OSError, ValueError), report:
+            report.write(news)
+
+    with suppress(OSError):
+        os.setsid()
+    for name in [each for each in os.environ if each.startswith("SWB_") or each == "TMUX"]:
+        del os.environ[name]
+    paths = Paths()
+    try:
+        if guard.take(paths) and not ("--revive" in sys.argv and os.path.exists(paths.stopped)):
+            gc.disable()  # loading makes no garbage, and looking for it is a tenth of the time
+            from switchboard_app.backend.running import run
+
+            gc.freeze()
+            gc.enable()
+            run(paths, lambda: say(READY))
+    except SwitchboardError as error:
+        print(error, file=sys.stderr)
+        say(json.dumps(error.fields()).encode())
+        return error.status
+    say(READY)
+    return 0
+
+
+os._exit(main())  # a thread that waits on a keyring or a disk must not keep the guard

@@ -1,0 +1,1 @@
+"""What the backend does for each request. The rules are in `workflow`, not here."""

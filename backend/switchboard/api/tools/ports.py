@@ -1,0 +1,49 @@
+"""The loopback ports at which agents reach their tools.
+
+A port is open at once, and connections queue on it while the `mcp` package loads.
+"""
+
+import asyncio
+import random
+import socket
+from contextlib import suppress
+from importlib import import_module
+
+from switchboard.errors import SwitchboardError
+from switchboard.workflow.host import Host
+
+# Below the range that the kernel gives to outgoing connections, which would take it in a restart.
+_PORTS = range(20000, 32000)
+_HEAD_START = 0.3  # of the view, over the loading
+
+
+class Ports:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._open: list[int] = []
+
+    def port(self) -> int:
+        if self._open or any(map(self.listen, random.sample(_PORTS, 50))):
+            return self._open[0]
+        raise SwitchboardError(
+            "no_port", "No loopback port can be opened for the agent's tools.", "Bring `lo` up."
+        )
+
+    def listen(self, port: int) -> bool:
+        if port not in self._open:
+            try:
+                listener = socket.create_server(("127.0.0.1", port), backlog=1024)
+            except OSError:
+                return False
+            self._open.append(port)
+            self._host.spawn(self.serve(listener))
+        return True
+
+    async def serve(self, listener: socket.socket) -> None:
+        loop, wanted = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_reader(listener, wanted.set)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(wanted.wait(), _HEAD_START)
+        loop.remove_reader(listener)
+        serving = await asyncio.to_thread(import_module, "switchboard.api.tools.serving")
+        await serving.serve(self._host, listener)

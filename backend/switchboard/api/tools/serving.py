@@ -1,0 +1,97 @@
+"""Speaks MCP over HTTP, to holders of a live launch's capability."""
+
+import asyncio
+import socket
+from typing import Any
+
+import mcp_types
+import msgspec
+import uvicorn
+from mcp.server.lowlevel import Server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import Receive, Scope, Send
+
+from switchboard.api import answering
+from switchboard.api.tools import bearings, moves, table  # noqa: F401 (they fill the table)
+from switchboard.model.launches import Launch
+from switchboard.providers.base import SERVER
+from switchboard.version import VERSION
+from switchboard.workflow import launching
+from switchboard.workflow.host import Host
+
+_LARGEST_CALL = 1024 * 1024
+_LAUNCH = "switchboard.launch"
+_ABOUT = "Hands a task to a fresh agent and brings its result back. For the main conversation only."
+_NO_CAPABILITY = {
+    "code": "bad_capability",
+    "message": "This capability is not that of a running agent.",
+    "remedy": "Start the agent with `swbctl frame start` or `swbctl frame reopen`.",
+}
+
+
+async def serve(host: Host, listener: socket.socket) -> None:
+    names = [f"{name}:*" for name in ("127.0.0.1", "localhost")]
+    sessions = StreamableHTTPSessionManager(
+        _server(host),
+        json_response=True,
+        stateless=True,  # so that a restart of ours is invisible
+        security_settings=TransportSecuritySettings(allowed_hosts=names, allowed_origins=[]),
+        max_request_body_size=_LARGEST_CALL,
+    )
+
+    async def admit(scope: Scope, receive: Receive, send: Send) -> None:
+        if launch := _holder(host, Headers(scope=scope)):
+            await sessions.handle_request({**scope, _LAUNCH: launch.id}, receive, send)
+        else:
+            await JSONResponse({"error": _NO_CAPABILITY}, 401)(scope, receive, send)
+
+    config = uvicorn.Config(
+        admit, lifespan="off", log_config=None, access_log=False, ws="none", proxy_headers=False
+    )
+    config.load()
+    http = uvicorn.Server(config)
+    http.lifespan = config.lifespan_class(config)
+    async with sessions.run():
+        await http.startup(sockets=[listener])  # not `serve`, which wakes ten times a second
+        await asyncio.Future()
+
+
+def _holder(host: Host, headers: Headers) -> Launch | None:
+    hashed = launching.hashed(headers.get("authorization", "").removeprefix("Bearer "))
+    live = (each for each in host.state.launches.values() if not each.stopping)
+    return next((each for each in live if each.capability == hashed), None)
+
+
+def _server(host: Host) -> Server[Any]:
+    listed = [
+        mcp_types.Tool(name=each.name, description=each.description, input_schema=each.schema)
+        for each in table.TOOLS.values()
+    ]
+
+    async def list_tools(context: Any, _: object) -> mcp_types.ListToolsResult:
+        if launch := host.state.launch(context.request.scope[_LAUNCH]):
+            host.processes[launch.frame].link.open_gate()
+        return mcp_types.ListToolsResult(tools=listed)
+
+    async def call_tool(
+        context: Any, call: mcp_types.CallToolRequestParams
+    ) -> mcp_types.CallToolResult:
+        launch, meta = context.request.scope[_LAUNCH], dict(call.meta or {})
+        calling = table.call(host, launch, call.name, call.arguments or {}, meta)
+        try:
+            value, failed = await asyncio.shield(calling), False
+        except Exception as fault:
+            value, failed = {"error": answering.explained(host, fault, "A tool").fields()}, True
+        text = mcp_types.TextContent(text=msgspec.json.encode(value).decode())
+        return mcp_types.CallToolResult(content=[text], is_error=failed)
+
+    return Server(
+        SERVER,
+        version=VERSION,
+        instructions=_ABOUT,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
