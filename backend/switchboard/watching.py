@@ -54,6 +54,9 @@ class Folders:
             observer.start()
         closes = "Inotify" in type(observer).__name__  # only Linux reports them
         written = events.FileModifiedEvent if appends or not closes else events.FileClosedEvent
-        kinds = [written, events.FileCreatedEvent, events.FileMovedEvent, events.FileDeletedEvent]
+        kinds: list[type[events.FileSystemEvent]] = [
+            *(written, events.FileCreatedEvent, events.FileMovedEvent, events.FileDeletedEvent),
+            *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+        ]
         watch = observer.schedule(Handler(), folder, event_filter=kinds)
         return lambda: observer.unschedule(watch)

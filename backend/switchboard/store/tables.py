@@ -14,6 +14,7 @@ from switchboard.model.payloads import ControlTurn, Payload, PayloadState, TurnS
 from switchboard.model.recoveries import Recovery
 from switchboard.model.transitions import OPEN, Transition
 from switchboard.model.views import View
+from switchboard.model.worktrees import Checkpoint, ContainerRun, Worktree
 
 R = TypeVar("R", bound=msgspec.Struct)
 
@@ -86,7 +87,13 @@ LIVE: tuple[Table[Any], ...] = (
     ),
     Table(Recovery, "recoveries", "NOT resolved", lambda recovery: not recovery.resolved),
 )
-_BY_RECORD = {table.record: table for table in (*LIVE, Table(Result, "results"))}
+_READ_ON_DEMAND: tuple[Table[Any], ...] = (
+    Table(Result, "results"),
+    Table(Worktree, "worktrees", nested=("copies",)),
+    Table(Checkpoint, "checkpoints", nested=("session", "frontier", "queue")),
+    Table(ContainerRun, "containers", nested=("engine",)),
+)
+_BY_RECORD = {table.record: table for table in (*LIVE, *_READ_ON_DEMAND)}
 
 
 def table_of(record: type[R]) -> Table[R]:

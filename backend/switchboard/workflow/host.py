@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -84,6 +85,8 @@ class Host:
         self.display = Display(self.tmux)
         self.folders = Folders()
         self.lock = asyncio.Lock()
+        # For slow work on a frame's files, or a project's branches. Taken in that order, and first.
+        self.git_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
         # By frame.
         self.processes: dict[str, Process] = {}

@@ -12,6 +12,7 @@ from switchboard.model.recoveries import Recovery
 from switchboard.model.views import View
 from switchboard.store import frames
 from switchboard.text import one_line
+from switchboard.workflow import worktrees
 from switchboard.workflow.host import Host
 
 FRAME_VARIABLE = "SWB_FRAME"
@@ -76,6 +77,8 @@ async def project_or_folder(host: Host, caller: Caller, reference: str | None) -
         ancestor = os.path.dirname(ancestor)
     if ancestor in owners:
         return projects[owners[ancestor]]
+    if left_by := await worktrees.project_of(host, path):
+        return projects[left_by]
     return await repository.top_level(path) or path
 
 
