@@ -18,6 +18,7 @@ class Caller(Struct, frozen=True):
     view: str | None = None  # it is a navigator, or a key, of this view
     client: str | None = None  # the tmux client on which that key was pressed
     login: bool = False  # it has no shell of its own
+    session: bytes | None = None  # then, the environment from which a login shell is to start
 
     def variables(self) -> Environment:
         pairs = (pair.partition("=") for pair in os.fsdecode(self.environment or b"").split("\0"))

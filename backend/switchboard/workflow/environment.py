@@ -27,7 +27,7 @@ async def of_caller(host: Host, caller: Caller) -> Environment:
         return caller.variables()
     if caller.view:
         return of_view(host, caller.view)
-    return await of_login()
+    return await of_login(Caller(environment=caller.session).variables())
 
 
 def of_view(host: Host, view: str | None) -> Environment:
@@ -50,8 +50,10 @@ def of_frame(host: Host, frame: Frame) -> Environment | None:
     return {name: value for name, value in variables.items() if name not in added}
 
 
-async def of_login() -> Environment:
-    shell = os.environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
+async def of_login(session: Environment = {}) -> Environment:
+    """`session` is a desktop's, whose display, bus and ssh agent may be newer than ours."""
+    session = session or dict(os.environ)
+    shell = session.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
     # Interactive too, since that is where most people set PATH. The NULs end any greeting.
     command = [shell, "-l", "-i", "-c", r"printf '\0\0'; exec env -0"]
     with suppress(OSError, subprocess.TimeoutExpired):
@@ -60,12 +62,13 @@ async def of_login() -> Environment:
             command,
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            env=session,
             start_new_session=True,
             timeout=_LOGIN_PATIENCE,
         )
         if variables := Caller(environment=ran.stdout.partition(b"\0\0")[2]).variables():
             return variables
-    return dict(os.environ)
+    return session
 
 
 def without_session(variables: Environment) -> Environment:

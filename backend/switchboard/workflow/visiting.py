@@ -7,7 +7,7 @@ from switchboard.model.callers import Caller
 from switchboard.model.frames import Frame
 from switchboard.model.views import Client, View
 from switchboard.terminal import clients, panes
-from switchboard.workflow import reconcile
+from switchboard.workflow import reconcile, windows
 from switchboard.workflow.host import Host
 from switchboard.workflow.lookup import FRAME_VARIABLE
 
@@ -50,7 +50,7 @@ async def calling_client(host: Host, caller: Caller) -> Client | None:
 
 
 async def switch(host: Host, client: Client, view: View) -> None:
-    if client.view != view.id:
+    if client.view != view.id and not await windows.redirect(host, client, view.id):
         await clients.switch(host.tmux, client, view.id)
         await reconcile.list_clients(host)
 
