@@ -78,7 +78,8 @@ async def begin(
     crowded = bool(holder and holder.id in host.state.launches and not here)
     placement = Placement(worktree or crowded, if_possible=not worktree)
     child = replace(child, shares_checkout=here)
-    async with placed(host, parent, child, placement, order) as (child, warning), operation(host):
+    origin = replace(parent, checkout=child.checkout)  # a fork's is that of its source
+    async with placed(host, origin, child, placement, order) as (child, warning), operation(host):
         check_room(host, lookup.still_open(host, parent))
         child = await named(host, child)
         async with host.store.transaction() as change:
