@@ -26,6 +26,7 @@ _EXPECTED = {
 }
 _KEY_REMEDY = 'Give a key as tmux writes it, such as "M-j", "C-Space" or "F5".'
 _TYPED = ("Space", "Enter", "BSpace", "Tab")
+_ANY = "command"  # the one kind that is no profile by itself
 _shape = cache(inspect.type_info)
 
 
@@ -40,7 +41,13 @@ def faults(document: dict[str, Any], kinds: Collection[str]) -> Iterator[Fault]:
         elif profile.kind not in (None, *kinds):
             where = "profiles", name, "kind"
             yield where, f"unknown kind `{profile.kind}`", _nearest(profile.kind, kinds)
-    profiles = dict.fromkeys([*kinds, *config.profiles])
+        elif (profile.kind or name) == _ANY and not profile.command:
+            remedy = 'Add one, such as `command = ["aider"]`.'
+            yield ("profiles", name), f"profile `{name}` has no command", remedy
+        elif (profile.kind or name) != _ANY and profile.resume is not None:
+            problem = f"`resume` is only for the kind `{_ANY}`"
+            yield ("profiles", name, "resume"), problem, "Remove it."
+    profiles = dict.fromkeys([*(kind for kind in kinds if kind != _ANY), *config.profiles])
     if (chosen := config.default_provider) not in (None, *profiles):
         yield ("default_provider",), f"unknown provider `{chosen}`", _nearest(chosen, profiles)
     for action, key in config.keys.items():

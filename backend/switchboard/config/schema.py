@@ -51,6 +51,7 @@ class Profile(Section, frozen=True):
     command: _CommandLine | None = None
     env: dict[_Variable, _Word] = {}
     secrets: tuple[_Variable, ...] = ()
+    resume: tuple[_Word, ...] | None = None  # for the kind "command": what reopening adds to it
 
 
 class ContainerSection(Section, frozen=True):

@@ -33,6 +33,7 @@ class Plan(Struct, frozen=True):
     prompt: str | None = None
     read_only: bool = False
     profile: str = ""
+    resume_arguments: tuple[str, ...] | None = None  # the profile's
 
     def hook(self, mode: HookMode) -> str:
         """A shell command line that runs our hook, which reads the event on its stdin."""
@@ -45,6 +46,7 @@ class Invocation(Struct, frozen=True):
     files: dict[str, str] = {}  # written to the launch's folder, by name
     session: str | None = None  # the UUID that it will report, if that is known ahead
     status_folder: str | None = None  # a change to a file here calls for a new reading
+    listener: str | None = None  # a shell script that reads a copy of the pane's output
 
 
 class Watch(Flag):
@@ -79,11 +81,15 @@ class Provider:
     label: str
     program: str | None = None
     install = ""  # a command that installs it
+    known_version = ""  # the one that the tests run; any other is used all the same
+    needs = ""  # what its settings must allow
     config_variables: tuple[str, ...] = ()  # those that say where its conversations are
     session_markers: tuple[str, ...] = ()  # variables that it sets for its own children
+    trial_variables: Environment = {}  # noqa: RUF012 (they let `doctor` start it in an empty folder)
     watch = Watch.NOTHING
     has_tools = False
     takes_control_turns = False
+    takes_first_prompt = True  # a control turn can be given on its command line
     can_fork = False
     can_be_read_only = False
     unexplained = TurnOutcome.COMPLETED  # how a turn has ended when no hook says
@@ -132,6 +138,10 @@ class Provider:
     def prompt_context(self, text: str) -> str:
         """What the prompt hook prints to add `text` to the user's turn."""
         return added_context("UserPromptSubmit", text)
+
+    async def has_hooks(self, plan: Plan, activity: Activity) -> bool:
+        """Whether a launch that is up, and has had no prompt, runs our hooks."""
+        return activity.pid is not None
 
 
 def added_context(event: str, text: str) -> str:

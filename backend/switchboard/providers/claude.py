@@ -53,6 +53,9 @@ class Claude(Provider):
     kind = program = "claude"
     label = "Claude Code"
     install = "npm install -g @anthropic-ai/claude-code"
+    known_version = "2.1.358"
+    needs = "hooks and MCP servers (a managed policy, or `--bare`, can turn them off)"
+    trial_variables = {"CLAUDE_CODE_SANDBOXED": "1"}  # noqa: RUF012 (no question of trust)
     config_variables = ("CLAUDE_CONFIG_DIR",)
     session_markers = (
         *("CLAUDECODE", "CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "AI_AGENT"),

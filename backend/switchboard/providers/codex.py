@@ -19,7 +19,7 @@ from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
-from switchboard.providers import hooks, screens
+from switchboard.providers import codex_hooks, hooks, screens
 from switchboard.providers.base import (
     CAPABILITY,
     SERVER,
@@ -49,6 +49,8 @@ class Codex(Provider):
     kind = program = "codex"
     label = "Codex"
     install = "npm install -g @openai/codex"
+    known_version = "0.177.4"
+    needs = "hooks (`features.hooks`) and MCP servers"
     config_variables = ("CODEX_HOME",)
     session_markers = (
         *("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI"),
@@ -65,9 +67,8 @@ class Codex(Provider):
         arguments = [*plan.command, *verb, "--no-daemon", "-C", plan.checkout]
         if plan.read_only:
             arguments += ["-s", "read-only", "-a", "never"]
-        for name, value in _overrides(plan).items():
-            arguments += ["-c", f"{name}={_toml(value)}"]
-        arguments += filter(None, (earlier and earlier.uuid, plan.prompt))
+        arguments += _options(plan)
+        arguments += filter(None, (earlier.uuid if earlier else None, plan.prompt))
         # Not `developer_instructions`, which would replace the user's own.
         greeting = added_context("SessionStart", plan.instructions)
         return Invocation(arguments, files={GREETING: greeting})
@@ -127,6 +128,15 @@ class Codex(Provider):
         self, launch: Launch, session: Session | None, meta: dict[str, Any]
     ) -> bool:
         return bool(session and meta.get("threadId") == session.uuid)
+
+    async def has_hooks(self, plan: Plan, activity: Activity) -> bool:
+        server = [*plan.command, "app-server", *_options(plan)]
+        commands = await codex_hooks.trusted(server, plan.checkout, plan.environment)
+        return sum(map(commands.count, set(map(plan.hook, _HOOKS.values())))) == len(_HOOKS)
+
+
+def _options(plan: Plan) -> list[str]:
+    return [w for name, value in _overrides(plan).items() for w in ("-c", f"{name}={_toml(value)}")]
 
 
 def _overrides(plan: Plan) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """The hook events that Claude Code and Codex have in common."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,8 @@ from switchboard.model.activity import Command, Event, EventKind, TurnOutcome
 from switchboard.model.payloads import SENTENCE
 from switchboard.providers.base import SERVER
 from switchboard.text import one_line
+
+T = TypeVar("T")
 
 _OWN_TOOLS = f"mcp__{SERVER}__"
 _TELLING = "command", "file_path", "path", "pattern", "url", "query", "title", "description"
@@ -53,8 +55,12 @@ class Hook(Struct):
 
 
 def decode(raw: bytes) -> Hook | None:
+    return parse(raw, Hook)
+
+
+def parse(raw: bytes, shape: type[T]) -> T | None:
     try:
-        return msgspec.json.decode(raw, type=Hook)
+        return msgspec.json.decode(raw, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
 
@@ -98,10 +104,13 @@ def _prompt_line(hook: Hook) -> str:
 
 
 def _tool_line(hook: Hook) -> str:
-    given = hook.tool_input if isinstance(hook.tool_input, dict) else {}
+    return tool_line(hook.tool_name.removeprefix(_OWN_TOOLS), hook.tool_input)
+
+
+def tool_line(name: str, arguments: object) -> str:
+    given = arguments if isinstance(arguments, dict) else {}
     match given.get("questions"):
         case [{"question": str(question)}, *_]:
             return one_line(question)
     about = next((given[name] for name in _TELLING if isinstance(given.get(name), str)), "")
-    name = hook.tool_name.removeprefix(_OWN_TOOLS)
     return one_line(f"{name}: {about}" if about else name)

@@ -1,5 +1,6 @@
 """Makes, looks at, types into and removes panes."""
 
+import shlex
 from enum import StrEnum
 from uuid import uuid4
 
@@ -17,6 +18,7 @@ _KEPT_LINES = 2000
 
 class Role(StrEnum):
     AGENT = "agent"
+    TRIAL = "trial"  # an agent that `doctor` is trying
     SHELL = "shell"
     SIDEBAR = "sidebar"
     PLACEHOLDER = "placeholder"
@@ -87,6 +89,14 @@ async def stage(server: Server, command: list[str], size: Size, **marks: str) ->
         listing("-t", _NEWEST),
     )
     return parse(row)
+
+
+async def listen(server: Server, pane: str, script: str) -> None:
+    """Run `sh SCRIPT TMUX SOCKET PANE` on a copy of the pane's output, until the pane goes."""
+    program, _, socket = server.command
+    command = shlex.join(["exec", "/bin/sh", script, program, socket, pane])
+    # It is expanded as a time format, and then as a tmux one.
+    await server.run(("pipe-pane", "-O", "-t", pane, command.replace("%", "%%").replace("#", "##")))
 
 
 async def capture(server: Server, pane: str, *, fence: bool = False) -> Capture | None:

@@ -109,6 +109,8 @@ class Host:
         self.clients_doubted = self.tmux_doubted = True
         self.generation: str | None = None  # of the tmux server, when it was last reconciled
         self.leftovers: dict[str, str] = {}  # panes to remove, with their launches
+        # The agents that `doctor` is trying, by hashed capability. Set when one lists its tools.
+        self.trials: dict[str, asyncio.Event] = {}
         self.found_provider = "shell"  # on the PATH of the last caller
         self.missing: set[str] = set()  # projects whose folders are known to be gone
         self.closing = False  # every agent is being ended, so none is started

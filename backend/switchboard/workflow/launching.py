@@ -35,7 +35,8 @@ def hashed(capability: str) -> str:
 async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False) -> Launch:
     """The caller holds the lock. A pending control turn becomes the agent's first prompt."""
     provider = PROVIDERS[order.recipe.kind]
-    turn = _first_turn(host, frame) if provider.takes_control_turns else None
+    prompted = provider.takes_control_turns and provider.takes_first_prompt
+    turn = _first_turn(host, frame) if prompted else None
     launch_id, capability = str(uuid4()), secrets.token_urlsafe(32)
     folder = LaunchFolder(host.paths.launches, launch_id)
     plan = await _plan(host, frame, order, folder, fresh, SENTENCE if turn else None)
@@ -112,6 +113,7 @@ async def _plan(
             "Put it back, or begin a new one with `swbctl frame start --fresh`.",
         )
     variables = environment.for_pane(host, orders.variables(order), frame.checkout)
+    settings = host.config.last_good.profiles.get(order.profile)
     return Plan(
         command=order.recipe.command,
         checkout=frame.checkout,
@@ -124,6 +126,7 @@ async def _plan(
         prompt=prompt,
         read_only=frame.read_only,
         profile=order.profile,
+        resume_arguments=settings.resume if settings else None,
     )
 
 
@@ -147,6 +150,8 @@ async def _stage(
     pane = await panes.stage(host.tmux, link.launcher(folder), size, **marks)
     if Watch.TITLE in provider.watch:
         await host.tmux.run(options.watch_title(pane.id))
+    if invocation.listener:
+        await panes.listen(host.tmux, pane.id, invocation.listener)
     return pane
 
 

@@ -9,7 +9,7 @@ from switchboard.errors import BadInput
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Frame, Recipe
 from switchboard.providers.base import Provider
-from switchboard.providers.table import PROVIDERS
+from switchboard.providers.table import BUILT_IN, PROVIDERS
 from switchboard.text import one_line
 from switchboard.workflow import secrets
 from switchboard.workflow.host import Host, Order
@@ -31,7 +31,7 @@ def look_for_providers(host: Host, environment: Environment) -> None:
 
 
 def profile(host: Host, name: str) -> tuple[Profile, Provider]:
-    profiles = dict.fromkeys(PROVIDERS, Profile()) | host.config.last_good.profiles
+    profiles = dict.fromkeys(BUILT_IN, Profile()) | host.config.last_good.profiles
     if name not in profiles:
         close = get_close_matches(name[:80], list(profiles), n=1)
         remedy = f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(profiles)}."

@@ -85,6 +85,8 @@ async def _survey(host: Host) -> None:
             _keep_shell(host, pane)
         elif pane.role == Role.AGENT and pane.launch not in live:
             host.leftovers[pane.id] = pane.launch
+        elif pane.role == Role.TRIAL and pane.launch not in host.trials:
+            host.leftovers[pane.id] = pane.launch
         elif pane.held and pane.role in (Role.PLACEHOLDER, Role.SIDEBAR):
             host.leftovers[pane.id] = ""
     for session, pane in sessions.items():
