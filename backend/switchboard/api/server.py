@@ -20,6 +20,7 @@ _REQUEST_PATIENCE = 5.0
 class ApiServer:
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._installation = _installation()
         self._server: asyncio.Server | None = None
         self._answering: set[asyncio.Task[None]] = set()
 
@@ -61,7 +62,7 @@ class ApiServer:
         self, sent: Envelope, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         host = self._host
-        if _is_newer(sent.version):
+        if _is_newer(sent.version) or _installation() != self._installation:
             leaving.for_good(host)
         if host.leaving.is_set():
             raise SwitchboardError("backend_outdated", "The backend is leaving.", "Try again.")
@@ -104,6 +105,14 @@ async def _hung_up(reader: asyncio.StreamReader) -> None:
     with suppress(OSError):
         while await reader.read(4096):
             pass
+
+
+def _installation() -> object:
+    """It changes when the package is installed again, whatever the version says."""
+    with suppress(OSError):
+        found = os.stat(limits.__file__)
+        return found.st_ino, found.st_mtime_ns
+    return None
 
 
 def _is_newer(version: str) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import sys
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -69,7 +69,6 @@ class Store:
         self._writing = asyncio.Lock()
         self._durable: bool | None = None
         self.state = State()
-        self.on_commit: Callable[[], None] = lambda: None
 
     async def load(self) -> None:
         async with self._writing:
@@ -138,7 +137,6 @@ class Store:
                 live[key] = record
             elif key in live and live[key].id == record.id:
                 del live[key]
-        self.on_commit()
 
 
 def unusable(error: BaseException) -> SwitchboardError:

@@ -50,7 +50,7 @@ def of_frame(host: Host, frame: Frame) -> Environment | None:
     return {name: value for name, value in variables.items() if name not in added}
 
 
-async def of_login(session: Environment = {}) -> Environment:
+async def of_login(session: Environment) -> Environment:
     """`session` is a desktop's, whose display, bus and ssh agent may be newer than ours."""
     session = session or dict(os.environ)
     shell = session.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell

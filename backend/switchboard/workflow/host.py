@@ -122,7 +122,6 @@ class Host:
         self._timer: asyncio.TimerHandle | None = None
         self._changed = asyncio.Event()
         self.revision = 0  # goes up whenever a client might see something new
-        store.on_commit = lambda: None if self.lock.locked() else self.publish()
 
     async def settled(self) -> None:
         """Wait for the changes that are under way, though not for long: reading needs no lock."""

@@ -21,7 +21,7 @@ from switchboard.relay.folder import LaunchFolder
 from switchboard.store import frames, launches, payloads
 from switchboard.terminal import options, panes
 from switchboard.terminal.panes import Pane, Role
-from switchboard.workflow import environment, foreground, orders, reconcile, scenes, tracking
+from switchboard.workflow import environment, foreground, orders, reconcile, scenes, tools, tracking
 from switchboard.workflow.host import Host, Order
 from switchboard.workflow.lookup import FRAME_VARIABLE
 
@@ -119,7 +119,7 @@ async def _plan(
         checkout=frame.checkout,
         folder=folder,
         environment=variables | {FRAME_VARIABLE: frame.id},
-        tools_url=f"http://127.0.0.1:{host.tools.port()}/mcp" if provider.has_tools else "",
+        tools_url=tools.address(host) if provider.has_tools else "",
         instructions=instructions(host.config.last_good.policy(frame.project).task_push),
         resume=resume,
         fork=fork,

@@ -14,7 +14,7 @@ from switchboard.relay import journal
 from switchboard.store import launches
 from switchboard.terminal import panes
 from switchboard.terminal.control import Gone, Refused
-from switchboard.workflow import consequences, counting, tracking
+from switchboard.workflow import consequences, counting, projection, tracking
 from switchboard.workflow.host import Host
 
 _UNSTARTED = Pulse.STARTING, Pulse.DIALOG, Pulse.UNKNOWN
@@ -78,6 +78,8 @@ async def _observe(host: Host, launch: Launch) -> bool:
             await consequences.of_events(host, change, seen, events, outcomes)
         journal.acknowledge(page)
         counting.after_activity(host, launch, activity)
+        if frame := host.state.frames.get(launch.frame):
+            projection.follow(host, frame)
     return outdated
 
 

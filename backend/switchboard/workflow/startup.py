@@ -12,7 +12,16 @@ from switchboard.providers.base import Watch
 from switchboard.providers.table import PROVIDERS
 from switchboard.store import recoveries
 from switchboard.terminal.signals import Signal, SignalKind
-from switchboard.workflow import keys, launching, orders, recover, tracking, worktrees
+from switchboard.workflow import (
+    keys,
+    launching,
+    orders,
+    profiles,
+    projection,
+    recover,
+    tracking,
+    worktrees,
+)
 from switchboard.workflow.host import Host, operation
 
 _ECHO_LEAD = 0.1  # a shell echoes Enter before it has started the command
@@ -41,7 +50,9 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
     live = {launch.id for launch in host.state.launches.values()}
     for name in set(os.listdir(host.paths.launches)) - live:
         shutil.rmtree(os.path.join(host.paths.launches, name), ignore_errors=True)
+    await profiles.heal(host)
     host.spawn(worktrees.repair(host))
+    host.spawn(projection.resume(host))
     asyncio.get_running_loop().call_later(AFTER_FIRST_ANSWER, _watch_config, host)
 
 

@@ -5,6 +5,10 @@ from switchboard.store import recoveries
 from switchboard.workflow.host import Host
 
 
+def address(host: Host) -> str:
+    return f"http://127.0.0.1:{host.tools.port()}/mcp"
+
+
 async def keep_served(host: Host) -> None:
     """A port that another program took while we were away is tried again at every settling."""
     for launch in list(host.state.launches.values()):

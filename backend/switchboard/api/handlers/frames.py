@@ -18,9 +18,8 @@ from switchboard.api.requests.frames import (
 )
 from switchboard.api.wire import FrameDetail, FrameInfo, ResultInfo, WaitInfo
 from switchboard.model.callers import Caller
-from switchboard.store import frames, launches, payloads
-from switchboard.store.results import get as stored_result
-from switchboard.workflow import children, lookup, ownership, results, start, waiting
+from switchboard.store import frames, payloads
+from switchboard.workflow import answers, children, lookup, ownership, results, start, waiting
 from switchboard.workflow.host import Host, operation
 
 
@@ -110,7 +109,7 @@ async def frame_result(host: Host, caller: Caller, request: FrameResult) -> Resu
         result = await results.read(host, frame)
     handoff = await payloads.handoff_of(host.store, frame.id)
     return ResultInfo(
-        answer=result.answer,
+        answer=result.answer or await answers.last_answer(host, frame),
         screen=result.screen,
         summary=handoff.text if handoff else None,
         next_action=handoff.note if handoff else None,
@@ -123,8 +122,6 @@ async def frame_result(host: Host, caller: Caller, request: FrameResult) -> Resu
 async def frame_wait(host: Host, caller: Caller, request: FrameWait) -> WaitInfo:
     frame = await lookup.frame(host, caller, request.frame)
     reason = await waiting.wait(host, frame, request.timeout)
-    launch = await launches.latest(host.store, frame.id)
-    outcome = launch.activity.outcome if launch and not launch.activity.running else None
-    answer = (await stored_result(host.store, frame.id)).answer if outcome == "completed" else None
+    outcome, answer = await answers.last_turn(host, frame)
     status = describe.frame(host, await frames.get(host.store, frame.id) or frame).status
     return WaitInfo(status=status, outcome=outcome, answer=answer, reason=reason)

@@ -5,7 +5,7 @@ from switchboard.api.tools.table import Arguments, tool
 from switchboard.errors import Blocked
 from switchboard.model.frames import Frame
 from switchboard.model.views import Mode
-from switchboard.workflow import badges, lookup, ownership
+from switchboard.workflow import badges, lookup, ownership, search
 from switchboard.workflow.host import Host, operation
 
 
@@ -47,8 +47,6 @@ async def switchboard_current(host: Host, frame: Frame, given: Arguments) -> obj
 @tool
 async def switchboard_history(host: Host, frame: Frame, given: Querying) -> object:
     """List this project's earlier tasks with their handoffs, or search them for some words."""
-    from switchboard.workflow import search
-
     return await search.history(host, frame.project, given.query)
 
 

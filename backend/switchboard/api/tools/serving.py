@@ -23,7 +23,7 @@ from switchboard.workflow import launching
 from switchboard.workflow.host import Host
 
 _LARGEST_CALL = 1024 * 1024
-_LAUNCH = "switchboard.launch"
+_CAPABILITY = "switchboard.capability"
 _ABOUT = "Hands a task to a fresh agent and brings its result back. For the main conversation only."
 _NO_CAPABILITY = {
     "code": "bad_capability",
@@ -43,8 +43,9 @@ async def serve(host: Host, listener: socket.socket) -> None:
     )
 
     async def admit(scope: Scope, receive: Receive, send: Send) -> None:
-        if launch := _holder(host, Headers(scope=scope)):
-            await sessions.handle_request({**scope, _LAUNCH: launch.id}, receive, send)
+        bearer = Headers(scope=scope).get("authorization", "").removeprefix("Bearer ")
+        if (hashed := launching.hashed(bearer)) in host.trials or _holder(host, hashed):
+            await sessions.handle_request({**scope, _CAPABILITY: hashed}, receive, send)
         else:
             await JSONResponse({"error": _NO_CAPABILITY}, 401)(scope, receive, send)
 
@@ -59,8 +60,7 @@ async def serve(host: Host, listener: socket.socket) -> None:
         await asyncio.Future()
 
 
-def _holder(host: Host, headers: Headers) -> Launch | None:
-    hashed = launching.hashed(headers.get("authorization", "").removeprefix("Bearer "))
+def _holder(host: Host, hashed: str) -> Launch | None:
     live = (each for each in host.state.launches.values() if not each.stopping)
     return next((each for each in live if each.capability == hashed), None)
 
@@ -72,15 +72,20 @@ def _server(host: Host) -> Server[Any]:
     ]
 
     async def list_tools(context: Any, _: object) -> mcp_types.ListToolsResult:
-        if launch := host.state.launch(context.request.scope[_LAUNCH]):
+        hashed = context.request.scope[_CAPABILITY]
+        if launch := _holder(host, hashed):
             host.processes[launch.frame].link.open_gate()
+        elif trial := host.trials.get(hashed):
+            trial.set()
         return mcp_types.ListToolsResult(tools=listed)
 
     async def call_tool(
         context: Any, call: mcp_types.CallToolRequestParams
     ) -> mcp_types.CallToolResult:
-        launch, meta = context.request.scope[_LAUNCH], dict(call.meta or {})
-        calling = table.call(host, launch, call.name, call.arguments or {}, meta)
+        launch, meta = _holder(host, context.request.scope[_CAPABILITY]), dict(call.meta or {})
+        calling = table.call(
+            host, launch.id if launch else "", call.name, call.arguments or {}, meta
+        )
         try:
             value, failed = await asyncio.shield(calling), False
         except Exception as fault:
