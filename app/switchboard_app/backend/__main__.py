@@ -17,7 +17,7 @@ def main() -> int:
         report = open(os.dup(REPORT), "wb", buffering=0)  # noqa: SIM115 (closed once it is said)
         os.close(REPORT)
     except OSError:
-        report = open(os.devnull, "wb")  # noqa: SIM115
+        report = open(os.devnull, "wb", buffering=0)  # noqa: SIM115
 
     def say(news: bytes) -> None:
         with suppress(OSError, ValueError), report:

@@ -33,7 +33,7 @@ def status(host: Host) -> wire.Status:
         projects=[_project(host, each, by_project[each.id]) for each in state.projects.values()],
         frames=described,
         recoveries=[recovery(host, each) for each in state.recoveries.values()],
-        config_error=fault and str(fault),
+        config_error=str(fault) if fault else None,
     )
 
 

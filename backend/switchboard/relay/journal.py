@@ -40,7 +40,8 @@ def read(folder: LaunchFolder, frontier: Frontier) -> Page:
     *lines, _ = index.split(b"\n")
     if full and not lines:
         lines = [index[:-1]]
-    entries, held = [], 0
+    entries: list[Entry] = []
+    held = 0
     for line in lines:
         if held > limits.HOOK_EVENT_BYTES:
             return Page(entries, frontier, True)

@@ -211,9 +211,10 @@ async def operation(host: Host) -> AsyncIterator[None]:
 
 
 async def _logged(job: Coroutine[Any, Any, object]) -> None:
+    name = getattr(job, "__qualname__", "A job")
     try:
         await job
     except SwitchboardError as error:
-        log.warning("%s: %s", job.__qualname__, error.code)
+        log.warning("%s: %s", name, error.code)
     except Exception:
-        log.exception("%s failed", job.__qualname__)
+        log.exception("%s failed", name)

@@ -55,4 +55,5 @@ async def _open(host: Host, view: View, frame: Frame) -> None:
     link = Link(folder, lambda: None)
     link.release([program], variables, frame.checkout)
     reconcile.follow_shell(host, frame.checkout, pane)
-    processes.on_exit(pane.pid, lambda: (link.close(), folder.remove()))
+    processes.on_exit(pane.pid, link.close)
+    processes.on_exit(pane.pid, folder.remove)

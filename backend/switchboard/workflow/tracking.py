@@ -26,9 +26,14 @@ def follow(host: Host, launch: Launch) -> Process:
 def follow_job(host: Host, launch: Launch, pid: int) -> None:
     """Look at the launch again when something that it runs ends."""
     jobs = host.processes[launch.frame].jobs
+
+    def exited() -> None:
+        jobs.discard(pid)
+        host.stir(launch.frame)
+
     if pid not in jobs:
         jobs.add(pid)
-        processes.on_exit(pid, lambda: (jobs.discard(pid), host.stir(launch.frame)))
+        processes.on_exit(pid, exited)
 
 
 def forget(host: Host, launch: Launch) -> None:
