@@ -35,7 +35,7 @@ class Sshd:
         self.env: dict[str, str] = {}  # over the instance's
         self.settings: list[str] = []
         self.mode, self.delay = "up", 0.0
-        self.connections = 0
+        self.connections = self.received = 0  # the latter in bytes
         self._near: list[socket.socket] = []  # the ends that ssh is connected to
         self._far: list[socket.socket] = []
         self._daemons: list[subprocess.Popen] = []
@@ -135,6 +135,7 @@ class Sshd:
                     data = on_the_way.pop(0)[1]
                     if self.mode != "hanging":
                         sink.sendall(data)
+                        self.received += len(data) * (sink in self._far)
             if self.mode == "up":
                 sink.shutdown(socket.SHUT_WR)
 

@@ -5,9 +5,8 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from switchboard.api.handling import handles, waits
-
 from switchboard.api import describe
+from switchboard.api.handling import handles, waits
 from switchboard.api.remote import asking, entering, problems
 from switchboard.api.remote.arrivals import arrivals
 from switchboard.api.remote.links import links
@@ -35,7 +34,6 @@ _OF_THE_TERMINAL = "TERM", "COLORTERM"  # whatever a start-up file makes of them
 
 @handles
 async def host_add(host: Host, caller: Caller, request: HostAdd) -> HostInfo:
-    host.config.refresh()
     async with operation(host):
         await links(host).add(OtherHost(request.name, request.target, request.swbctl))
         link = links(host).named(request.name, caller)
@@ -74,10 +72,10 @@ async def host_sign_in(host: Host, caller: Caller, request: HostSignIn) -> list[
 
 @waits
 async def host_report(host: Host, caller: Caller, request: HostReport) -> AsyncIterator[Status]:
+    await host.settled()
     last = None
     while True:
-        async with host.lock:
-            seen, status = host.revision, describe.own_status(host)
+        seen, status = host.revision, describe.status(host)
         if status != last:
             yield (last := status)
         await host.changed(seen)

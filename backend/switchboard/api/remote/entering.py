@@ -24,7 +24,6 @@ async def attach(
     link: Link,
     caller: Caller,
     target: ViewEnter,
-    *,
     read_only: bool = False,
     request_id: str | None = None,
 ) -> Attachment:

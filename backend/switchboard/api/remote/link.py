@@ -22,7 +22,7 @@ _AWAITED_PAUSE = 2.0
 
 
 class Link:
-    """`heard` is told of each change, with the status before it if the host was online.
+    """`heard` is told of each change, and with a new status is given the one before.
 
     It may raise a `Problem`, to refuse a status.
     """
@@ -136,7 +136,7 @@ class Link:
     def _take(self, value: bytes) -> None:
         if not (status := reports.read(value, self.other.name)):
             raise problems.other_version("another version")
-        before = None if self.problem else self.known
+        before = self.known
         self.known = self.status = status
         self.problem, self._start = None, False
         self._heard(self, before)

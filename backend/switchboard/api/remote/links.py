@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
@@ -13,10 +14,11 @@ from msgspec.structs import replace
 from switchboard.api.remote import problems, reports
 from switchboard.api.remote.link import Link
 from switchboard.api.remote.ssh import Ssh
-from switchboard.api.wire import Status
-from switchboard.errors import BadInput
+from switchboard.api.wire import FrameInfo, Status
+from switchboard.errors import BadInput, SwitchboardError
 from switchboard.model import hosts as model
 from switchboard.model.callers import Caller, Environment
+from switchboard.model.frames import Badge
 from switchboard.model.hosts import OtherHost
 from switchboard.store import hosts
 from switchboard.text import one_line
@@ -31,6 +33,7 @@ class Links:
     def __init__(self, host: Host) -> None:
         self._host = host
         self.by_name: dict[str, Link] = {}
+        self.on_badge: Callable[[FrameInfo], None] = lambda _: None
         self._callers = environment.without_session(dict(os.environ))
         self._unsaved: set[Link] = set()
         self._following: asyncio.Task[None] | None = None
@@ -43,7 +46,10 @@ class Links:
     async def close(self) -> None:
         for link in self.by_name.values():
             link.close()
-        await self._save()
+        with suppress(SwitchboardError):
+            await self._save()
+        if self._host.closing:
+            await asyncio.gather(*(self._stop_sharing(link.ssh) for link in self.by_name.values()))
 
     def merged(self, own: Status) -> Status:
         if not self.by_name:
@@ -93,7 +99,7 @@ class Links:
             await hosts.delete(change, link.other)
         del self.by_name[link.other.name]
         link.close()
-        self._host.spawn(asyncio.to_thread(self._stop_sharing, link.ssh))
+        self._host.spawn(self._stop_sharing(link.ssh))
 
     def _open(self, other: OtherHost, known: Status | None, after: float = 0.0) -> None:
         if old := self.by_name.get(other.name):
@@ -116,11 +122,15 @@ class Links:
     def _variables(self) -> Environment:
         return environment.with_live_ssh_agent(self._host, self._callers)
 
-    def _stop_sharing(self, ssh: Ssh) -> None:
+    async def _stop_sharing(self, ssh: Ssh) -> None:
         if ssh.shared:
             with suppress(OSError, subprocess.TimeoutExpired):
-                subprocess.run(
-                    ssh.stop_sharing(), env=self._callers, capture_output=True, timeout=5
+                await asyncio.to_thread(
+                    subprocess.run,
+                    ssh.stop_sharing(),
+                    env=self._callers,
+                    capture_output=True,
+                    timeout=2,
                 )
 
     def _heard(self, link: Link, before: Status | None) -> None:
@@ -128,7 +138,7 @@ class Links:
             self._refuse_twin(link)
             self._save_soon(link)
         if before:
-            self._ring(before, link.status)
+            self._tell(before, link.status)
         self._host.publish()
 
     def _refuse_twin(self, link: Link) -> None:
@@ -149,10 +159,13 @@ class Links:
         link.known = link.status = reports.empty(link.other.name)
         self._save_soon(link)
 
-    def _ring(self, before: Status, now: Status) -> None:
+    def _tell(self, before: Status, now: Status) -> None:
+        badges = {frame.id: frame.status for frame in before.frames}
         calling = {frame.id: frame.status for frame in before.frames if frame.attention}
         in_sight = {view.frame for view in now.views if view.clients and not view.shell}
         for frame in now.frames:
+            if badges.get(frame.id, Badge.STOPPED) is not frame.status:
+                self.on_badge(frame)
             news = frame.attention and calling.get(frame.id) is not frame.status
             if news and frame.id not in in_sight:
                 title = f"{frame.title} on {frame.host}"
