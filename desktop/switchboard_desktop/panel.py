@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QSystemTrayIcon
 
@@ -97,4 +97,12 @@ class Panel:
             menu.triggered.connect(menu.close)
             menu.show()
         else:
-            menu.popup(QCursor.pos())
+            menu.popup(self._anchor())
+
+    def _anchor(self) -> QPoint:
+        """The icon's edge that faces the screen, so that the menu does not cover it."""
+        icon = self._icon.geometry() if self._icon else QRect()
+        if not icon.isValid() or not (screen := QGuiApplication.screenAt(icon.center())):
+            return QCursor.pos()
+        at_top = icon.center().y() < screen.geometry().center().y()
+        return icon.bottomLeft() + QPoint(0, 1) if at_top else icon.topLeft()

@@ -34,7 +34,7 @@ _OPTIONS = {
     "foot": "--app-id={identity}",
     "konsole": "--separate --desktopfile {identity} -e",
     "gnome-terminal": "--window --wait --role={identity} --",
-    "xterm": "-name {identity} -e",
+    "xterm": "-name {identity} -xrm *metaSendsEscape:true -e",  # or else Alt+j types a letter
 }
 _ON_X11 = {"konsole": "--separate -name {identity} -e"}  # on Wayland it refuses -name
 _OF_DESKTOP = {"KDE": "konsole", "GNOME": "gnome-terminal"}

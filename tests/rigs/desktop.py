@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from tests.rigs import bus
@@ -13,6 +14,7 @@ from tests.rigs.instance import BIN, Instance
 from tests.rigs.waiting import PATIENCE, until
 
 _NOBODY = 65534
+_SHORT_MENU = 150  # pixels; with no status it has three rows
 _DUNST = "/org/freedesktop/Notifications", "org.dunstproject.cmd0"
 _SECRETS = "org.freedesktop.secrets", "/org/freedesktop/secrets"
 _WATCHER = "org.kde.StatusNotifierWatcher"
@@ -86,8 +88,8 @@ class Desktop(Session):
     def start_tray(self, **options) -> subprocess.Popen:
         return self.start(BIN / "swbctl", "tray", **options)
 
-    def start_notifications(self) -> subprocess.Popen:
-        (self.runtime / "dunstrc").write_text("[global]\nmarkup = full\noffset = 10x40\n")
+    def start_notifications(self, look: str = "") -> subprocess.Popen:
+        (self.runtime / "dunstrc").write_text(f"[global]\nmarkup = full\n{look}")
         dunst = self.start("dunst", "-config", self.runtime / "dunstrc")
         self.bus.wait_for(bus.NOTIFICATIONS)
         return dunst
@@ -119,9 +121,9 @@ class Desktop(Session):
 
 
 class X11(Desktop):
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, size: str = "1280x720") -> None:
         super().__init__(instance)
-        number = self.announced("Xvfb", "-displayfd", 1, "-screen", 0, "1280x720x24", "-noreset")
+        number = self.announced("Xvfb", "-displayfd", 1, "-screen", 0, f"{size}x24", "-noreset")
         instance.env["DISPLAY"] = f":{number}"
         instance.configure(desktop={"terminal": "xterm"})
         ready = self.runtime / "openbox.ready"
@@ -131,9 +133,8 @@ class X11(Desktop):
     def terminal(self, name):
         return "xterm", "-name", name, "-e"
 
-    def start_panel(self) -> subprocess.Popen:
-        place = "--edge", "top", "--align", "left", "--widthtype", "request", "--height", 28
-        return self.start("trayer", *place)
+    def start_panel(self, *look) -> subprocess.Popen:
+        return self.start("trayer", "--edge", "top", "--height", 28, *look)
 
     def windows(self) -> dict[str, str]:
         listed = re.findall(r"0x\w+", self.output("xprop", "-root", "_NET_CLIENT_LIST"))
@@ -151,13 +152,30 @@ class X11(Desktop):
         search = "xdotool", "search", "--onlyvisible", "--class", "^Switchboard$"
         return self.output(*search).split()
 
+    def open_menu(self) -> str:
+        """Click the icon, until it has docked and the tray has heard from the backend."""
+
+        def attempt():
+            windows = {window: self._height(window) for window in self.own_windows()}
+            if menu := next((w for w, height in windows.items() if height > _SHORT_MENU), None):
+                return menu
+            if icon := min(windows, key=windows.get, default=None):  # opens it, or closes it
+                self.output("xdotool", "mousemove", "--window", icon, 8, 8, "click", 1)
+                with suppress(AssertionError):
+                    until(lambda: len(self.own_windows()) != len(windows), timeout=3)
+            return None
+
+        return until(attempt, "the menu")
+
     def pick(self, place: int) -> None:
-        """Click the icon, and choose that one of the entries that can be chosen."""
-        (icon,) = until(self.own_windows, "the icon")
-        self.output("xdotool", "mousemove", "--window", icon, 8, 8, "click", 1)
-        until(lambda: len(self.own_windows()) == 2, "the menu")
+        """Choose that one of the menu's entries that can be chosen."""
+        menu = self.open_menu()
         self.output("xdotool", "key", *["Down"] * (place + 1), "Return")
-        until(lambda: icon in self.own_windows())
+        until(lambda: menu not in self.own_windows(), "the menu to close")
+
+    def _height(self, window: str) -> int:
+        size = re.search(r"\d+x(\d+)", self.output("xdotool", "getwindowgeometry", window))
+        return int(size[1]) if size else 0
 
 
 class Sway(Desktop):
