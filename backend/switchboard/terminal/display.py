@@ -122,6 +122,8 @@ class Display:
         shape = ("-x", size.columns, "-y", max(1, size.rows - 1))
         return [
             ("new-session", "-d", "-E", "-s", view, *shape, "-c", "/", *self._waiting(view, "")),
+            ("resize-window", "-t", target(view), *shape),  # 3.2 has used the control client's
+            ("set-option", "-wu", "-t", target(view), "window-size"),
             ("set-option", "-t", target(view), "@swb_view", view),
             ("set-option", "-p", "-t", target(view), "@swb_role", Role.PLACEHOLDER),
         ]

@@ -1,7 +1,7 @@
 """The options and hooks that Switchboard depends on, set over the user's own."""
 
 from switchboard.terminal.commands import Command, line
-from switchboard.terminal.signals import SignalKind, post
+from switchboard.terminal.signals import SignalKind, post_from_hook
 
 SHAPE = "#{window_width}x#{window_height}x#{window_panes}x#{session_windows}"
 QUIET = "agent"  # the name of a window whose output is of no interest
@@ -35,7 +35,7 @@ _OPTIONS = {
     "extended-keys-format": "csi-u",
     "set-clipboard": "on",
     "allow-passthrough": "on",
-    "terminal-features[90]": "*:extkeys:clipboard:focus:title",
+    "terminal-features[90]": "*:extkeys:clipboard:focus:title:hyperlinks",  # the newest last
     "status": "on",
     "status-interval": "0",
     "status-style": "default",
@@ -69,7 +69,7 @@ def defaults() -> list[Command]:
 
 def overrides(hooks: list[str]) -> list[Command]:
     """`hooks` is what `show-hooks` prints. The user's are for their sessions, not for views."""
-    reshaped = line(post(SignalKind.SHAPE))
+    reshaped = line(post_from_hook(SignalKind.SHAPE))
     misshapen = f"#{{&&:#{{@swb_view}},#{{!=:{SHAPE},#{{@swb_shape}}}}}}"
     check = line([("if-shell", "-F", misshapen, reshaped)])
     return [
@@ -83,6 +83,9 @@ def overrides(hooks: list[str]) -> list[Command]:
 
 
 def watch_title(pane: str) -> Command:
-    tell = [("set-option", "-pF", "@swb_said", _BARE_TITLE), *post(SignalKind.TITLE, "#{pane_id}")]
+    tell = [
+        ("set-option", "-pF", "@swb_said", _BARE_TITLE),
+        *post_from_hook(SignalKind.TITLE, "#{pane_id}"),
+    ]
     changed = ("if-shell", "-F", f"#{{!=:{_BARE_TITLE},#{{@swb_said}}}}", line(tell))
     return "set-hook", "-p", "-t", pane, "pane-title-changed", line([changed])

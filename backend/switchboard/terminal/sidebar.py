@@ -1,13 +1,13 @@
 """The commands that open, size, close and select a view's sidebar. Each keeps the user's zoom."""
 
 from switchboard.terminal.commands import Command
+from switchboard.terminal.keys import SEARCH_KEY
 from switchboard.terminal.options import SHAPE
 from switchboard.terminal.panes import Role
 from switchboard.terminal.windows import Window
 
 LEAST_WINDOW = 8
 _LEAST_BESIDE = 70  # in a narrower window, whichever pane has the cursor fills it
-_SEARCH_KEY = "F3"
 
 
 def opening(window: Window, command: list[str], width: int, look: tuple[str, ...]) -> list[Command]:
@@ -52,7 +52,7 @@ def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Co
     """Move the cursor. A zoom follows it."""
     pane = window.sidebar if sidebar else window.slot
     assert pane
-    keys = [("send-keys", "-t", pane.id, _SEARCH_KEY)] * search
+    keys = [("send-keys", "-t", pane.id, SEARCH_KEY)] * search
     return [("select-pane", "-Z", "-t", pane.id), *keys]
 
 

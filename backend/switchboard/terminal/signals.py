@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from switchboard.terminal.commands import Command
+from switchboard.terminal.commands import Command, line
 
 HOLDING = "holding"
 INBOX = "SWB_INBOX"
@@ -37,6 +37,12 @@ def post(kind: SignalKind, detail: str = "") -> list[Command]:
         ("set-environment", "-ghF", INBOX, f"#{{{INBOX}}} {message}"),
         ("rename-window", "-t", f"={HOLDING}:^", BELL),
     ]
+
+
+def post_from_hook(kind: SignalKind, detail: str = "") -> list[Command]:
+    """tmux tells nobody what a hook's own commands do, so the renaming is queued apart."""
+    append, ring = post(kind, detail)
+    return [append, ("run-shell", "-b", "-C", line([ring]))]
 
 
 TAKE: list[Command] = [
