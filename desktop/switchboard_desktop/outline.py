@@ -70,8 +70,9 @@ def _projects(status: Status, away: bool) -> list[Row]:
 
 def _recoveries(status: Status) -> list[Row]:
     found = []
-    for host, count in Counter(frame.host for frame in status.frames if frame.cut_off).items():
-        key = choice(status, Verb.RESUME_ALL, host)
+    counts = Counter(frame.host for frame in status.frames if frame.cut_off or frame.suspended)
+    for host in dict.fromkeys(frame.host for frame in status.frames if frame.cut_off):
+        key, count = choice(status, Verb.RESUME_ALL, host), counts[host]
         agents = f"all {count} agents" if count > 1 else "the agent"
         found.append(Row(key, marked(f"Resume {agents}", key.host), Badge.NEEDS_INPUT))
     for recovery in status.recoveries:

@@ -15,6 +15,7 @@ from switchboard.api.wire import Status
 from switchboard.errors import SwitchboardError
 from switchboard.model.frames import Badge
 from switchboard.model.recoveries import RecoveryKind
+from switchboard.text import one_line
 from switchboard_desktop import dialogs, entries, outline, session, sight
 from switchboard_desktop.choices import Choice, Verb
 from switchboard_desktop.notifier import Notifier
@@ -125,7 +126,7 @@ class Tray:
             case Verb.RECOVERY:
                 await self._recover(choice)
             case Verb.RESUME_ALL:
-                await self._client.call(FrameResumeAll(), host=choice.host)
+                await self._resume_all(choice.host)
             case Verb.ADD_PROJECT:
                 if folder := await dialogs.pick_folder(await self._client.call(ProjectRecent())):
                     project = await self._client.call(ProjectAdd(folder))
@@ -140,6 +141,13 @@ class Tray:
 
     async def _enter(self, target: ViewEnter, host: str | None) -> None:
         await self._windows.show(await self._client.call(target, host=host), host)
+
+    async def _resume_all(self, host: str | None) -> None:
+        frames = await self._client.call(FrameResumeAll(), host=host)
+        if failed := [frame for frame in frames if frame.warning and not frame.pid]:
+            message = f"{len(failed)} of {len(frames)} agents did not come back."
+            reason = f"{failed[0].name}: {one_line(str(failed[0].warning), 400)}"
+            raise SwitchboardError("not_all_resumed", message, reason)
 
     async def _recover(self, choice: Choice) -> None:
         listed = self._status.recoveries if self._status else []

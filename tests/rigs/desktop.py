@@ -223,7 +223,10 @@ class Sway(Desktop):
         return until(lambda: self.menu(item).get(label), lambda: f"{label!r} in {self.menu(item)}")
 
     def click(self, label: str, item=None) -> None:
-        self._ask_menu(item, "Event", "isvu", self.wait_entry(label, item), "clicked", ("i", 0), 0)
+        self.click_number(self.wait_entry(label, item), item)
+
+    def click_number(self, entry: int, item=None) -> None:
+        self._ask_menu(item, "Event", "isvu", entry, "clicked", ("i", 0), 0)
 
     def _ask_menu(self, item, method, *arguments):
         method = f"com.canonical.dbusmenu.{method}"
