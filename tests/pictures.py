@@ -18,12 +18,15 @@ SIZE = {"columns": 112, "rows": 30}
 # By a phrase in a prompt or a brief.
 SCENES = """
 "Limit each address" = '''
-run "seq 40 > limits.py; git add limits.py" then note "The limiter is in limits.py." then hold'''
+run "sh bin/scaffold limits.py" then note "The limiter is in limits.py." then hold'''
 "Add a login page" = '''
 note "I will add the form first, and then its handler."
-then run "seq 64 > login.html; git add login.html"
+then run "sh bin/scaffold login.html"
 then say "login.html has an email and a password field, and posts to /login.
 Should a wrong password say which of the two was wrong?"'''
+"No, that would" = '''
+run "sh bin/scaffold login.py"
+then say "Then both get one message, from login.py. Shall I hand the task back to shop?"'''
 "Find the flaky test" = "note 'It depends on the time zone.' then complete 'Pinned the zone.'"
 "Pinned the zone" = "say 'The flaky test is fixed.'"
 "Upgrade" = "ask 'npm install astro@latest'"
@@ -42,7 +45,7 @@ def navigator(instance: Instance, file: Path) -> None:
     command = [*FAKE_AGENT, "--scenes", str(scenes)]
     profiles = {"scripted": {"kind": "claude", "command": command}}
     instance.configure(default_provider="scripted", profiles=profiles)
-    instance.start("shop")
+    instance.start("shop", {"bin/scaffold": 'seq 32 > "$1"; git add "$1"\n'})
     terminal = instance.terminal("view", "enter", "--view", "shop", **SIZE)
 
     def show(frame: str) -> None:
@@ -56,7 +59,7 @@ def navigator(instance: Instance, file: Path) -> None:
 
     instance.wait_frame(push("Flaky test", "Find the flaky test"), state="closed")
     login = push("Login page", "Add a login page", "--worktree")
-    terminal.wait_for("Should a wrong password")
+    terminal.wait_for("which of the two")
     instance.wait_frame(push("Rate limits", "Limit each address", "--worktree"), status="working")
     for project, prompt in (("blog", "Upgrade"), ("api", "Document")):
         instance.project(project, add=True)
@@ -67,9 +70,11 @@ def navigator(instance: Instance, file: Path) -> None:
     terminal.wait_for("● Every endpoint")
     instance.project("notes", add=True)
     show(login)
-    terminal.wait_for("Should a wrong password")
+    terminal.wait_for("which of the two")
+    terminal.submit("No, that would tell strangers who has an account.")
+    terminal.wait_for("+64")
     terminal.wait_for("◆ blog")
-    time.sleep(6)  # notices fade, and the counts of changed lines come in
+    time.sleep(1)  # the count of tokens comes last
     terminal.picture().save(file, optimize=True)
 
 
@@ -93,7 +98,13 @@ def recording(instance: Instance, file: Path) -> None:
     camera.join()
     moments, pictures = zip(*shots, strict=True)
     lengths = [1000 * (b - a) for a, b in itertools.pairwise([*moments, time.monotonic()])]
-    first, *rest = (picture.quantize(64, dither=Image.Dither.NONE) for picture in pictures)
+    # One palette, in which even a colour that only a badge has is kept.
+    width, height = pictures[0].size
+    strip = Image.new("RGB", (width, height * len(pictures)))
+    for number, picture in enumerate(pictures):
+        strip.paste(picture, (0, height * number))
+    palette = strip.quantize(128, Image.Quantize.FASTOCTREE)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     first.save(file, save_all=True, append_images=rest, duration=lengths, loop=0)
     terminal.press("M-q")
     terminal.wait_exit()

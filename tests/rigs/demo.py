@@ -31,5 +31,5 @@ def follow(terminal: Terminal, read: Callable[[float], None] = lambda _: None) -
     terminal.wait_gone(ANSWER)
     press("M-i", "Press Alt+i", 5)
     press("Escape", ANSWER, 4)
-    terminal.wait_gone(ANSWER)
+    terminal.wait_for("Press Alt+i")
     read(1)

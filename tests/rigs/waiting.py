@@ -1,10 +1,12 @@
 """Waits on a condition, and says what was missing when it never holds."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import TypeVar
 
-PATIENCE = 45.0  # generous, since only a failing test waits this long
+# Generous, since only a failing test waits this long.
+PATIENCE = float(os.environ.get("TEST_PATIENCE", 45))
 
 T = TypeVar("T")
 

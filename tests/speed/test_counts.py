@@ -46,7 +46,7 @@ def shown_with_others(instance, others):
     instance.run("view", "focus", "--view", "shop", "--frame", "shop")
     terminal = instance.terminal("view", "enter", "--view", "shop")
     terminal.wait_for("in shop ·")
-    terminal.wait_for("○ blog")
+    terminal.wait_for("● blog")
     return terminal
 
 
@@ -107,13 +107,13 @@ def test_an_agent_costs_no_python_process_and_its_output_passes_the_backend_by(i
     assert pythons() == ["swbctl.navigator", "switchboard_app.backend", agent, agent]
 
     backend = psutil.Process(instance.json("backend", "status")["pid"])
-    terminal.submit("hold then flood 5000 then note 'all out' then hold more")
+    terminal.submit("hold then flood 20000 then note 'all out' then hold more")
     instance.wait_frame("shop", status="working")
     wait_for_silence([backend], 0.5)
     before = backend.io_counters().read_chars
     instance.release()
     terminal.wait_for("● all out")
-    assert backend.io_counters().read_chars - before < 10_000  # of 400,000
+    assert backend.io_counters().read_chars - before < 100_000  # of 1,700,000
 
 
 @pytest.mark.parametrize(

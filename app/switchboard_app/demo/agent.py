@@ -99,8 +99,8 @@ async def _live(turns: Turns, source: str) -> None:
         nonlocal doing
         if turns.server:
             aside(turns.server.connect())
-        if turns.inbox.empty():
-            await turns.welcome()
+        if turns.inbox.empty() and not turns.conversation.used:
+            turns.welcome()
         await _begin(turns, turns.conversation, source)
         while (asked := await turns.inbox.get())[0] not in ("/exit", "/quit"):
             await asyncio.wait([doing := aside(_do(turns, *asked))])

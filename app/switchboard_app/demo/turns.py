@@ -47,11 +47,14 @@ class Turns:
         self.conversation.report("busy" if busy else "shell" if self._background else "idle")
         self.display.draw()
 
-    async def welcome(self) -> None:
-        """Play the scene for this folder, if there is one. It takes no turn."""
+    def welcome(self) -> None:
+        """Show the scene for this folder, if there is one. It is no part of the conversation."""
         plan = Plan(f"opened in {os.path.basename(os.getcwd())}", scenes=self.scenes)
         while isinstance(step := plan.next(), Trick):
-            await self._trick(plan, *step)
+            if step.name == "suggest":
+                self.display.draft = " ".join(step.words)
+            else:
+                self.display.show("●", " ".join(step.words))
 
     async def take(self, prompt: str, *, typed: bool) -> None:
         conversation, steps = self.conversation, prompt if typed else ""
