@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from switchboard.api import on_status
 from switchboard.api.connection import SOCKET
+from switchboard.api.remote.links import links
 from switchboard.api.server import ApiServer
 from switchboard.api.tools.ports import Ports
 from switchboard.paths import Paths
@@ -50,6 +51,7 @@ async def _serve(paths: Paths, ready: Callable[[], None]) -> None:
     loop.add_signal_handler(signal.SIGHUP, lambda: None)
 
     await startup.start_up(host, damaged)
+    await links(host).load()
     presence.announce()
     await api.listen()
     ready()
@@ -60,6 +62,7 @@ async def _serve(paths: Paths, ready: Callable[[], None]) -> None:
     presence.withdraw()
     api.close()
     await api.finish(_LAST_ANSWERS)
+    await links(host).close()
     with suppress(TimeoutError):
         await asyncio.wait_for(host.lock.acquire(), _LAST_ANSWERS)
         await store.close()

@@ -54,6 +54,13 @@ async def _replies(host: Host, sent: Envelope) -> AsyncGenerator[bytes, None]:
     # A sidebar or a tray shows the fault, and carries on under the last good config.
     if not (sent.caller.view or sent.caller.login or sent.operation in _WITH_A_BROKEN_CONFIG):
         host.config.checked()
+    if is_forwarded(host, sent):
+        from switchboard.api.forwarding import forward  # most backends never need it
+
+        async with aclosing(forward(host, sent)) as lines:
+            async for line in lines:
+                yield line
+        return
     handler = handling.find(sent.operation)
     try:
         request = msgspec.json.decode(sent.arguments, type=handler.request)

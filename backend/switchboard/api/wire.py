@@ -119,6 +119,7 @@ class HostInfo(Info, frozen=True, kw_only=True):
     target: str
     online: bool
     problem: str | None = None
+    remedy: str | None = None
 
 
 class Status(Info, frozen=True, kw_only=True):

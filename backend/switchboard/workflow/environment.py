@@ -67,7 +67,9 @@ async def of_login(session: Environment) -> Environment:
             timeout=_LOGIN_PATIENCE,
         )
         if variables := Caller(environment=ran.stdout.partition(b"\0\0")[2]).variables():
-            return variables
+            # /etc/profile may set PATH afresh, and lose what only the session was given.
+            folders = os.get_exec_path(variables) + os.get_exec_path(session)
+            return variables | {"PATH": os.pathsep.join(dict.fromkeys(folders))}
     return session
 
 
@@ -97,6 +99,13 @@ def follow_ssh_agent(host: Host, variables: Environment) -> None:
     link, agent = _ssh_agent(host), variables.get("SSH_AUTH_SOCK", "")
     if os.path.exists(agent) and os.path.basename(agent) != os.path.basename(link):
         _link(agent, link)
+
+
+def with_live_ssh_agent(host: Host, variables: Environment) -> Environment:
+    """If the login that `variables` came from has ended, a later one's agent takes over."""
+    if os.path.exists(variables.get("SSH_AUTH_SOCK", "")) or not os.path.exists(_ssh_agent(host)):
+        return variables
+    return variables | {"SSH_AUTH_SOCK": _ssh_agent(host)}
 
 
 def _ssh_agent(host: Host) -> str:

@@ -7,6 +7,7 @@ import msgspec
 
 from switchboard.api import describe
 from switchboard.api.handling import handles, waits
+from switchboard.api.remote.links import links
 from switchboard.api.requests.backend import (
     BackendCheck,
     BackendStatus,
@@ -28,6 +29,10 @@ _latest = -1, b""  # a revision and its status, which all watchers share
 
 @handles
 async def get_status(host: Host, caller: Caller, request: GetStatus) -> Status:
+    return links(host).merged(await _own_status(host))
+
+
+async def _own_status(host: Host) -> Status:
     await recover.look_at_folders(host)
     await host.settled()
     return describe.status(host)
@@ -49,7 +54,7 @@ async def watch(host: Host, caller: Caller, request: Watch) -> AsyncIterator[msg
 def _encoded_status(host: Host) -> bytes:
     global _latest
     if _latest[0] != host.revision:
-        _latest = host.revision, msgspec.json.encode(describe.status(host))
+        _latest = host.revision, msgspec.json.encode(links(host).merged(describe.status(host)))
     return _latest[1]
 
 
@@ -78,7 +83,7 @@ async def backend_check(host: Host, caller: Caller, request: BackendCheck) -> Fi
 
 @handles
 async def recovery_list(host: Host, caller: Caller, request: RecoveryList) -> list[RecoveryInfo]:
-    return (await get_status(host, caller, GetStatus())).recoveries
+    return (await _own_status(host)).recoveries
 
 
 @handles
