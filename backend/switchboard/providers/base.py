@@ -64,6 +64,7 @@ class Signs(Struct, frozen=True):
     title: str = ""  # with Watch.TITLE
     title_since: float = 0.0
     screen: str = ""  # only until the agent is up
+    folder: str = ""  # the launch's; whatever writes there nudges the backend itself
 
 
 class Box(StrEnum):
