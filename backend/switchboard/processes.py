@@ -1,6 +1,7 @@
 """Looks at processes, and learns of their end without polling."""
 
 import asyncio
+import ctypes
 import os
 import select
 import subprocess
@@ -9,6 +10,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
+
+_SYS_PIDFD_OPEN = 434
+_LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def birth(pid: int) -> str | None:
@@ -78,7 +82,7 @@ def on_exit(pid: int, ended: Callable[[], object]) -> None:
     loop = asyncio.get_running_loop()
     try:
         if sys.platform == "linux":
-            handle = os.pidfd_open(pid)
+            handle = _pidfd(pid)
         else:
             queue = select.kqueue()
             watch = select.kevent(pid, select.KQ_FILTER_PROC, select.KQ_EV_ADD, select.KQ_NOTE_EXIT)
@@ -94,6 +98,14 @@ def on_exit(pid: int, ended: Callable[[], object]) -> None:
         ended()
 
     loop.add_reader(handle, readable)
+
+
+def _pidfd(pid: int) -> int:
+    """A Python that is built for old systems, as conda's is, has no `os.pidfd_open`."""
+    handle = int(_LIBC.syscall(*map(ctypes.c_long, (_SYS_PIDFD_OPEN, pid, 0))))
+    if handle < 0:
+        raise OSError(code := ctypes.get_errno(), os.strerror(code))
+    return handle
 
 
 def _stat(pid: int) -> list[str]:
