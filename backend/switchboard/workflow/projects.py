@@ -20,6 +20,13 @@ async def add(host: Host, path: str, name: str | None, provider: str | None) -> 
         orders.profile(host, provider)
     _check(path, name)
     known = next((each for each in host.state.projects.values() if each.path == path), None)
+    # The name that it was given may have been taken, and have got a number.
+    if known and name and one_line(name) not in (known.id, known.id.rpartition("-")[0]):
+        raise BadInput(
+            "project_exists",
+            f"That folder is the project {known.id} already.",
+            "Leave out --name, or remove the project first.",
+        )
     async with host.store.transaction() as change:
         await projects.remember_folder(change, path)
         if known:

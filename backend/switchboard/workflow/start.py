@@ -93,7 +93,8 @@ async def _order(
             raise BadInput(
                 "other_provider",
                 f"{frame.name} has a conversation with {frame.profile}.",
-                f"Add --fresh to begin a new one with {name}.",
+                "To begin a new one, run "
+                f"`swbctl frame start --frame {frame.name} --provider {name} --fresh`.",
             )
         return await orders.again(host, frame, variables)
     if not fresh and frame.fork_of:

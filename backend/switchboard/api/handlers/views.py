@@ -55,13 +55,13 @@ async def _enter(host: Host, caller: Caller, request: ViewEnter, *, go: bool) ->
     target = await _target(host, caller, request)
     if request.start and isinstance(target, str):  # with no agent to start, add no project
         variables = await environment.of_caller(host, caller)
-        await orders.anew(host, orders.profile_name(host, ""), variables)
+        await orders.anew(host, request.provider or orders.profile_name(host, ""), variables)
     async with operation(host):
         if isinstance(target, str):
-            target = await projects.add(host, target, None, None)
+            target = await projects.add(host, target, None, request.provider)
         view, inside = await enter.enter(host, caller, target, request.mode, go=go)
     if request.start and (frame := host.state.frames.get(view.frame or "")):
-        await start.start(host, caller, frame)
+        await start.start(host, caller, frame, request.provider)
     return view, inside
 
 

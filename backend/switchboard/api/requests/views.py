@@ -16,6 +16,7 @@ class ViewEnter(Request[ViewInfo], frozen=True):
     recovery: str | None = None
     mode: Mode | None = None
     start: bool = False  # and start or reopen the agent that it shows
+    provider: str | None = None  # the profile to start, which a new project also keeps
 
 
 class ViewAttach(Request[Attachment], frozen=True):
