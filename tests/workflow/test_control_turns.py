@@ -67,13 +67,26 @@ def test_a_control_turn_that_is_not_taken_is_uncertain_once_and_a_late_claim_set
 def test_a_control_turn_carries_one_payload_and_moves_no_view(desk):
     desk.child("Apart", worktree=True)
     revision = desk.view().revision
-    desk.do(PromptSend("[[claim]] first", "shop"))
+    desk.do(PromptSend("first", "shop"))
     desk.do(PromptSend("second", "shop"))
 
     desk.do(FrameWait("shop"))
     first, second = desk.texts("shop", "answer")
-    assert ("first" in first, '"repeated":true' in first, "second" in second) == (True,) * 3
+    assert ("first" in first, "second" in first, "second" in second) == (True, False, True)
     assert (desk.view().revision, desk.control_turns("shop")) == (revision, 2)
+
+
+def test_claiming_twice_in_one_turn_gives_the_same_payload(desk):
+    desk.instance.configure(defaults={"complete_return": "handoff"})
+    for title in ("One", "Two"):
+        desk.child(title)
+        desk.show("shop")
+    for name in ("one", "two"):
+        desk.do(TaskComplete(f"From {name}", frame=f"shop/{name}"))
+
+    again = desk.tool("shop", "claim")  # after the claim that the prompt hook asks for
+    assert (again["text"], again["repeated"]) == ("From one", True)
+    assert desk.frame("shop")["queued"] == 1
 
 
 def test_a_frame_that_may_write_waits_visibly_for_the_foreground(desk):

@@ -177,8 +177,8 @@ def test_a_move_waits_for_a_pause_in_the_typing(desk):
         desk.instance.release()
         return "you are typing" in desk.frame("shop")["notice"]
 
-    terminal.type("x")
-    terminal.wait_for("❯ x")
+    terminal.type("xyz")
+    terminal.wait_for("xyz")
     until(typing_is_noticed, "the push to wait")
     desk.wait("shop/fix", status="ready", queued=0)
 

@@ -3,9 +3,11 @@
 
 def test_a_shell_pushes_claims_and_completes_with_commands(instance):
     instance.configure(default_provider="shell")
+    (instance.home / ".bashrc").write_text("PS1='prompt> '")
     terminal = instance.terminal("start", cwd=instance.project())
     instance.wait_frame("shop", status="ready")
 
+    terminal.wait_for("prompt>")
     terminal.submit("cat")
     instance.wait_frame("shop", status="working")
     terminal.press("C-d")
@@ -14,6 +16,7 @@ def test_a_shell_pushes_claims_and_completes_with_commands(instance):
     terminal.submit("swbctl task push --title Fix --brief 'Mend the login'")
     assert "task claim" in instance.wait_frame("shop/fix", status="ready")["notice"]
     terminal.wait_gone("--title Fix")
+    terminal.wait_for("prompt>")
     terminal.submit("swbctl task claim")
     terminal.wait_for("Mend the login")
     terminal.submit("echo last $((6 * 7)); swbctl task complete --summary Mended")

@@ -77,9 +77,10 @@ class Connection:
 
     def __init__(self, paths: Paths, line: bytes, *, start: bool = True) -> None:
         self._buffer = bytearray()
+        self._unread = False  # the backend died without reading the request
         self._socket = _connect(paths, start)
         self._first = self._exchange(line)
-        if self._first.startswith(OUTDATED):
+        if self._first.startswith(OUTDATED) or self._unread:
             self._read_line()  # the end of the old backend
             self.close()
             self._socket = _connect(paths, start)
@@ -94,10 +95,12 @@ class Connection:
         self._socket.close()
 
     def _exchange(self, line: bytes) -> bytes:
-        try:  # noqa: SIM105 (contextlib is slow to import)
+        try:
             self._socket.sendall(line)
         except OSError:
-            pass  # a refusal may be waiting
+            refusal = self._read_line()
+            self._unread = not refusal
+            return refusal
         return self._read_line()
 
     def _read_line(self) -> bytes:
@@ -106,8 +109,8 @@ class Connection:
             searched = len(self._buffer)
             try:
                 received = self._socket.recv(1 << 18)
-            except OSError:
-                received = b""
+            except OSError as error:
+                received, self._unread = b"", isinstance(error, ConnectionResetError)
             if not received:
                 return b""
             self._buffer += received

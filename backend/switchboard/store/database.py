@@ -68,6 +68,7 @@ class Store:
         self._reader = reader  # so that a read never sees, or waits for, a transaction
         self._writing = asyncio.Lock()
         self._durable: bool | None = None
+        self._closed = False
         self.state = State()
 
     async def load(self) -> None:
@@ -91,10 +92,12 @@ class Store:
 
     async def close(self) -> None:
         async with self._writing:
+            self._closed = True
             await self._reader.close()
             await self._writer.close()
 
     async def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        self._check_open()
         try:
             return list(await self._reader.execute_fetchall(sql, values))
         except sqlite3.DatabaseError as error:
@@ -111,6 +114,7 @@ class Store:
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Transaction]:
         """All or nothing. Unless `durable`, a power cut (though no crash) may undo it."""
         async with self._writing:
+            self._check_open()
             change = Transaction(self._writer)
             try:
                 if durable is not self._durable:
@@ -126,6 +130,10 @@ class Store:
                 raise
             sys.audit("switchboard.step", "commit")
             self._follow(change)
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise SwitchboardError("backend_lost", "The backend is leaving.", "Try again.")
 
     def _follow(self, change: Transaction) -> None:
         for table, record, present in change.written:

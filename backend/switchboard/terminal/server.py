@@ -114,6 +114,11 @@ class Server:
         with suppress(Gone):
             await self.run(("kill-server",))
 
+    def reap(self) -> None:
+        """tmux can miss a child's end: utempter takes the signal while it closes the pane."""
+        if self.connected:
+            os.kill(self.pid, signal.SIGCHLD)
+
     def restore_socket(self, pid: int | None = None) -> None:
         """Have the server, ours or the one with this id, make its socket again if that is gone."""
         pid = pid or (self.pid if self.connected else None)

@@ -131,6 +131,7 @@ async def _how_it_ended(host: Host, launch: Launch) -> str | None:
             return "its pane was closed"
         if pane.exit:
             return f"it exited with {pane.exit}"
+        host.tmux.reap()
         await asyncio.sleep(0.01)
     return "it exited"
 
