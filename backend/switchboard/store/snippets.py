@@ -12,9 +12,9 @@ _LENGTH = 160
 
 
 def cutter(query: str) -> Callable[[str], str]:
-    """The query as it was typed is the best place to cut, and then its longest word."""
-    parts = sorted(re.findall(r"[^\W_]+", _folded(" ".join(words.terms(query)))), key=len)
-    wanted = [_folded(query.strip()), *parts[-1:], *map(_folded, words.terms(query)[:1])]
+    """The best place is that of the whole query, then of its longest term, then of a word in it."""
+    longest = _folded(max(words.terms(query), key=len, default=""))
+    wanted = [_folded(query.strip()), longest, max(re.split(r"[\W_]", longest), key=len)]
 
     def cut(text: str) -> str:
         folded = _folded(text)
