@@ -11,7 +11,7 @@ from switchboard.errors import BadInput, Blocked
 from switchboard.model.callers import Caller, Environment
 from switchboard.model.frames import Frame, Project, Session
 from switchboard.model.items import Conversation
-from switchboard.providers.table import PROVIDERS
+from switchboard.providers.table import BUILT_IN
 from switchboard.providers.transcripts import transcripts_of
 from switchboard.store import sources
 from switchboard.text import one_line
@@ -88,7 +88,7 @@ async def _begun_in(
 ) -> dict[str, Stray]:
     """By UUID. The project's own profile is asked first, so it is the one that resumes them."""
     orders.look_for_providers(host, variables)
-    everyone = orders.profile_name(host, project.id), *PROVIDERS, *host.config.last_good.profiles
+    everyone = orders.profile_name(host, project.id), *BUILT_IN, *host.config.last_good.profiles
     others = [each.path for each in host.state.projects.values() if each.id != project.id]
     nested = [path for path in others if PurePath(path).is_relative_to(project.path)]
     found: dict[str, Stray] = {}

@@ -1,6 +1,6 @@
 """What a frame's agent last said, and how that turn ended."""
 
-from switchboard.model.activity import TurnOutcome
+from switchboard.model.activity import Pulse, TurnOutcome
 from switchboard.model.frames import Frame
 from switchboard.model.items import ItemKind
 from switchboard.store import logs, results, turns
@@ -10,6 +10,9 @@ from switchboard.workflow.host import Host
 
 async def last_turn(host: Host, frame: Frame) -> tuple[TurnOutcome | None, str | None]:
     """Only a turn that completed has an answer. Called outside the lock."""
+    launch = host.state.launches.get(frame.id)
+    if launch and launch.activity.running and launch.activity.pulse is not Pulse.BUSY:
+        return None, None  # it is held up, and the turn before would be taken for its own
     if activity := await turns.last_ended(host.store, frame.id):
         answered = activity.outcome is TurnOutcome.COMPLETED and activity.answer
         return activity.outcome, await last_answer(host, frame) if answered else None

@@ -52,7 +52,7 @@ def reader(host: Host, frame: str) -> asyncio.Lock:
 async def up_to_date(host: Host, frame: str) -> logs.Log:
     """The log, with all that the agent has done so far. Called outside the lock."""
     while True:
-        await _catch_up(host, frame)
+        await asyncio.shield(_catch_up(host, frame))  # a commit must not be cancelled
         log = await logs.frontier(host.store, frame)
         if not await _ending_unwritten(host, log):
             return log
@@ -105,7 +105,10 @@ async def _catch_up(host: Host, frame: str, *, briefly: bool = False) -> None:
 
 async def _page(host: Host, pages: AsyncGenerator[bool, None]) -> bool | None:
     async with _reading(host).page:
-        return await anext(pages, None) if await _turn(host) else None
+        more = await anext(pages, None) if await _turn(host) else None
+    if more is False:  # only a last page changes what clients are told: the tokens used
+        host.publish()
+    return more
 
 
 async def _turn(host: Host) -> bool:

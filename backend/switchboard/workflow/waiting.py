@@ -18,9 +18,18 @@ async def wait(host: Host, frame: Frame, seconds: float | None) -> str | None:
             "Wait again, or give a longer --timeout.",
         )
     now = host.state.frames.get(frame.id)
-    if now and badges.badge(host, now) is Badge.NEEDS_INPUT:
-        return f"It needs input: {badges.notice(host, now) or badges.line(host, now)}"
-    return (now and badges.notice(host, now)) or None
+    return _unfinished(host, now) if now else None
+
+
+def _unfinished(host: Host, frame: Frame) -> str | None:
+    notice = badges.notice(host, frame)
+    match badges.badge(host, frame):
+        case Badge.NEEDS_INPUT:
+            asking = not host.state.launches[frame.id].activity.idle
+            return f"It needs input: {badges.line(host, frame) if asking else notice}"
+        case Badge.STALE:
+            return badges.line(host, frame)
+    return notice or None
 
 
 def _occupied(host: Host, frame_id: str) -> bool:

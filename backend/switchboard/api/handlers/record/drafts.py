@@ -1,7 +1,7 @@
 """Unsent text. It moves no pane, so none of this takes the host's lock."""
 
 from switchboard import limits
-from switchboard.api.handling import handles
+from switchboard.api.handling import creates, handles
 from switchboard.api.requests.record import (
     ComposerSave,
     DetachedDraftInfo,
@@ -44,7 +44,7 @@ async def draft_list(host: Host, caller: Caller, request: DraftList) -> list[Det
     ]
 
 
-@handles
+@creates
 async def draft_restore(host: Host, caller: Caller, request: DraftRestore) -> DraftInfo:
     frame = await lookup.frame(host, caller, request.frame)
     draft = await _detached(host, frame, request.id)
