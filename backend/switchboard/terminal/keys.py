@@ -9,9 +9,14 @@ from switchboard.terminal.commands import Command, line
 from switchboard.terminal.signals import SignalKind, post
 
 SEARCH_KEY = "F3"  # what the sidebar is sent for the search key
-_OTHER_PANE: list[Command] = [("select-pane", "-Z", "-t", ":.+")]
+_IN_SIDEBAR = "#{==:#{@swb_role},sidebar}"
+_OTHER_PANE: list[Command] = [
+    ("select-pane", "-Z", "-t", ":.+"),
+    # One that is still starting has not asked for focus events yet.
+    ("if-shell", "-F", _IN_SIDEBAR, line([("send-keys", "-l", "\x1b[I")])),
+]
 _SEARCH: list[Command] = [
-    ("if-shell", "-F", "#{!=:#{@swb_role},sidebar}", line(_OTHER_PANE)),
+    ("if-shell", "-F", f"#{{?{_IN_SIDEBAR},0,1}}", line(_OTHER_PANE)),
     ("send-keys", SEARCH_KEY),
 ]
 _OURS = "switchboard"  # a table that is never used: it says which keys the last config bound

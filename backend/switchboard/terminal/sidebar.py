@@ -33,7 +33,7 @@ def closing(window: Window) -> list[Command]:
 
 def fitting(window: Window, width: int) -> list[Command]:
     """Nothing, unless the window's shape has changed: a width that the user dragged stays."""
-    if window.fitted:
+    if window.fitted and window.sidebar_width == width:
         return []
     commands: list[Command] = []
     if window.sidebar and window.slot:
@@ -45,7 +45,8 @@ def fitting(window: Window, width: int) -> list[Command]:
             *[("resize-pane", "-Z", "-t", window.target)] * (narrow or by_user),
             _mark(window, "narrow", narrow),
         ]
-    return [*commands, ("set-option", "-wF", "-t", window.target, "@swb_shape", SHAPE)]
+    shape = "set-option", "-wF", "-t", window.target, "@swb_shape", SHAPE
+    return [*commands, _mark(window, "width", width), shape]
 
 
 def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Command]:
@@ -60,5 +61,5 @@ def _width(window: Window, wanted: int) -> int:
     return min(wanted, max(window.width // 3, min(24, window.width // 2)))
 
 
-def _mark(window: Window, name: str, value: bool) -> Command:
+def _mark(window: Window, name: str, value: int) -> Command:
     return "set-option", "-w", "-t", window.target, f"@swb_{name}", int(value)

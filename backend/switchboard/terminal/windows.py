@@ -9,7 +9,7 @@ from switchboard.terminal.panes import Pane, Role
 from switchboard.terminal.server import Server
 
 _ABOUT = (
-    f"#{{window_width}},#{{window_zoomed_flag}},#{{==:{SHAPE},#{{@swb_shape}}}},"
+    f"#{{window_width}},#{{@swb_width}},#{{window_zoomed_flag}},#{{==:{SHAPE},#{{@swb_shape}}}},"
     "#{@swb_narrow},#{@swb_zoom}"
 )
 
@@ -20,6 +20,7 @@ class Window(Struct, frozen=True):
     sidebar: Pane | None
     strangers: list[Pane]
     width: int
+    sidebar_width: int  # the configured one, when the sidebar was last sized
     zoomed: bool
     fitted: bool  # its shape is the one for which the sidebar was last sized
     narrow: bool  # it is zoomed for want of room, not by the user
@@ -39,12 +40,13 @@ async def look(server: Server, view: str) -> Window | None:
     except Refused:
         return None
     found = [panes.parse(row) for row in rows]
-    width, *flags = about.split(",")
+    width, sidebar_width, *flags = about.split(",")
     return Window(
         target(view),
         next((pane for pane in found if pane.role not in ("", Role.SIDEBAR)), None),
         next((pane for pane in found if pane.role == Role.SIDEBAR), None),
         [pane for pane in found if not pane.role],
         int(width),
+        int(sidebar_width or 0),
         *(flag == "1" for flag in flags),
     )

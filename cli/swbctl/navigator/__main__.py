@@ -3,10 +3,13 @@
 import gc
 import os
 import sys
+import termios
+import tty
 from contextlib import suppress
 
 
 def main() -> None:
+    tty.setraw(0, termios.TCSANOW)  # at once, so that keys typed meanwhile are kept as they are
     # The user waits for these imports. asyncio does without TLS, and nothing here is garbage.
     gc.disable()
     sys.modules["ssl"] = None  # type: ignore[assignment]

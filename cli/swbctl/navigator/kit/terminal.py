@@ -1,8 +1,6 @@
 """The pane that the navigator draws in. It is always tmux's, so one dialect is enough."""
 
 import os
-import termios
-import tty
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -12,7 +10,7 @@ from switchboard.charset import in_ascii
 
 # The alternate screen, clicks and the wheel, focus events, and bracketed paste.
 _MODES = "1049", "1000", "1006", "1004", "2004"
-_BEGIN, _END = "\x1b[?7l\x1b[>4;1m", "\x1b[?7h\x1b[>4m"  # no wrapping, and extended keys
+_BEGIN, _END = "\x1b[?7l\x1b[>4;2m", "\x1b[?7h\x1b[>4m"  # no wrapping, and extended keys
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 
@@ -25,15 +23,11 @@ class Terminal:
 
     @contextmanager
     def taken(self) -> Iterator[None]:
-        before = termios.tcgetattr(0)
-        tty.setraw(0, termios.TCSANOW)  # what has been typed already is kept
         _write("".join(f"\x1b[?{mode}h" for mode in _MODES) + _BEGIN + _HIDE_CURSOR)
         try:
             yield
         finally:
             _write("".join(f"\x1b[?{mode}l" for mode in _MODES) + _END + _SHOW_CURSOR)
-            with suppress(termios.error):
-                termios.tcsetattr(0, termios.TCSANOW, before)
 
     def ask_background(self) -> None:
         """tmux answers from 3.4 on, if the user's terminal has told it."""
