@@ -9,6 +9,8 @@ from contextlib import suppress
 import msgspec
 
 from switchboard.api import describe
+from switchboard.api.remote.links import links
+from switchboard.api.wire import FrameInfo
 from switchboard.model.frames import Badge
 from switchboard.workflow import environment
 from switchboard.workflow.host import Host
@@ -23,6 +25,12 @@ async def follow(host: Host) -> None:
     queue: asyncio.Queue[tuple[str | None, bytes]] = asyncio.Queue(_BACKLOG)
     host.spawn(_run_each(host, queue))
     known = host.badges
+
+    def changed_elsewhere(frame: FrameInfo) -> None:
+        if host.config.last_good.on_status and not queue.full():
+            queue.put_nowait((None, msgspec.json.encode(frame)))
+
+    links(host).on_badge = changed_elsewhere
     while True:
         await host.changed(host.revision)
         before, known = known, host.badges

@@ -41,6 +41,11 @@ async def detach(server: Server, client: Client) -> None:
     await server.run(("detach-client", "-t", client.name))
 
 
+async def replace(server: Server, client: Client, command: list[str]) -> None:
+    """The client's process becomes `command`, on the same terminal."""
+    await server.run(("detach-client", "-t", client.name, "-E", shlex.join(["exec", *command])))
+
+
 async def copy(server: Server, client: Client, text: str) -> None:
     await server.run(("set-buffer", "-w", "-t", client.name, "--", text))
 

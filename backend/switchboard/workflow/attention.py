@@ -53,9 +53,13 @@ def _since_before(host: Host, frame: Frame) -> float:
 
 
 def _ring(host: Host, frame: Frame, badge: Badge) -> None:
-    if not host.config.last_good.view.notify or consequences.in_sight(host, frame):
+    if not consequences.in_sight(host, frame):
+        ring(host, frame.title, badge, badges.notice(host, frame) or badges.line(host, frame))
+
+
+def ring(host: Host, title: str, badge: Badge, body: str) -> None:
+    if not host.config.last_good.view.notify:
         return
     what = {Badge.NEEDS_INPUT: "needs input", Badge.STOPPED: "has stopped"}.get(badge, "is ready")
-    body = badges.notice(host, frame) or badges.line(host, frame)
     for client in host.clients:
-        clients.notify(client, f"{frame.title} {what}", body)
+        clients.notify(client, f"{title} {what}", body)

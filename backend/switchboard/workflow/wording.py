@@ -4,6 +4,7 @@ import time
 
 from switchboard.config.keys import Action, label
 from switchboard.model.frames import Badge, Frame
+from switchboard.model.hosts import HOST_VARIABLE
 from switchboard.model.marks import GLYPHS
 from switchboard.model.views import View
 from switchboard.terminal.commands import plain
@@ -28,6 +29,10 @@ def status_line(host: Host, view: View, frame: Frame | None, colour: bool) -> st
         left = f" {styled(GLYPHS[badge], 'none', _COLOURS.get(badge))} {styled(crumbs, 'bold')}"
         left += styled(f"  {_aside(host, view, frame)}", "none")
     right = styled(f" {_key(host, Action.HELP)} keys ", "dim")
+    if name := host.visitors.get(view.id, {}).get(HOST_VARIABLE):
+        right = (
+            styled(f" @{one_line(name, 24)} ({_key(host, Action.DETACH)} leaves) ", "bold") + right
+        )
     if count := len(host.calling - {view.frame}):
         waiting = f" {GLYPHS[Badge.NEEDS_INPUT]} {count} waiting ({_key(host, Action.ATTENTION)}) "
         right = styled(waiting, "bold", "yellow") + right
