@@ -37,6 +37,14 @@ class Scene(Struct, frozen=True):
     title: str
 
 
+def _wording(view: str, before: Scene | None, scene: Scene) -> list[Command]:
+    return [
+        ("set-option", "-t", target(view), f"@swb_{name}", getattr(scene, name))
+        for name in ("line", "title")
+        if not before or getattr(before, name) != getattr(scene, name)
+    ]
+
+
 class Display:
     def __init__(self, server: Server) -> None:
         self._server = server
@@ -64,14 +72,28 @@ class Display:
         if not before or before.stage != scene.stage:
             window, whole = await self._furnish(view, scene.stage)
             commands += await self._placing(view, window, scene.stage)
-        for name, text in (("line", scene.line), ("title", scene.title)):
-            if not before or getattr(before, name) != text:
-                commands.append(("set-option", "-t", target(view), f"@swb_{name}", text))
+        commands += _wording(view, before, scene)
         if commands or then:
             await self._server.run(*commands, *then)
         self._panes[view] = scene.stage.pane
         if whole:
             self._shown[view] = scene
+
+    async def reword(self, scenes: dict[str, Scene]) -> None:
+        """Show in one command list those that differ only in words, as all do when one calls."""
+        changed = {
+            view: scene
+            for view, scene in scenes.items()
+            if (before := self._shown.get(view)) and before.stage == scene.stage and before != scene
+        }
+        commands = [
+            command
+            for view, scene in changed.items()
+            for command in _wording(view, self._shown[view], scene)
+        ]
+        if commands:
+            await self._server.run(*commands)
+            self._shown |= {view: scene for view, scene in changed.items() if view in self._shown}
 
     async def slot_size(self, view: str | None) -> Size:
         """The size at which a pane would be shown."""
