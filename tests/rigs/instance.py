@@ -240,6 +240,7 @@ def _unexpected(faults, patterns) -> list[str]:
 
 def _alive(process: psutil.Process) -> bool:
     try:
-        return process.status() != psutil.STATUS_ZOMBIE
+        # Its sockets stay open until its last thread has gone.
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
     except psutil.NoSuchProcess:
         return False
