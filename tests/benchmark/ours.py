@@ -15,7 +15,7 @@ from tests.benchmark.stage import SIZE, Stage, name, rest
 from tests.rigs.instance import BIN
 
 _NEEDS_INPUT = "◆"
-_PLACEHOLDER = "Alt+n"
+_PLACEHOLDER = "No agent is running"
 
 
 class Ours(Stage):
@@ -57,7 +57,7 @@ class Ours(Stage):
         """Until the sidebar is drawn too, beside the placeholder."""
         self.instance.run("backend", "stop", "--all")
         time.sleep(0.3)
-        return self.opening(self.instance.trusted[0], texts=[_PLACEHOLDER, f"■ {name(0)}"])
+        return self.opening(self.instance.trusted[0], texts=[_PLACEHOLDER, f"▌○ {name(0)}"])
 
     def push_and_return(self) -> tuple[float, float]:
         """Each from the end of a turn. The prompts are queued, since typing holds a move back."""
