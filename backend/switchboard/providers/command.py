@@ -42,15 +42,10 @@ class AnyCommand(Provider):
         session = plan.resume.uuid if plan.resume else str(uuid4())
         given = [*plan.command, *(plan.resume_arguments or () if plan.resume else ())]
         arguments = [given[0], *(word.replace(_SESSION, session) for word in given[1:])]
-        files = glue.copies(_LISTENER) | {"status/.keep": ""}
+        files = glue.copies(_LISTENER)
         if plan.resume_arguments is not None:
             files["session"] = session
-        return Invocation(
-            arguments,
-            files=files,
-            status_folder=plan.folder.file("status"),
-            listener=plan.folder.file(_LISTENER),
-        )
+        return Invocation(arguments, files=files, listener=plan.folder.file(_LISTENER))
 
     def can_resume(self, session: Session) -> bool:
         return True
@@ -59,13 +54,10 @@ class AnyCommand(Provider):
         session = one_line(hook.decode(errors="replace"))
         return Event(EventKind.SESSION, at, session, resumed=True)
 
-    def status_file(self, launch: Launch) -> str:
-        return _STATUS
-
     def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading:
         heard, since = Pulse.IDLE, launch.created_at
         with suppress(OSError, ValueError):
-            status = Path(launch.status_folder or "", _STATUS)
+            status = Path(signs.folder, _STATUS)
             heard, since = Pulse(status.read_text().strip()), status.stat().st_mtime
         said = _said(signs.title)
         if heard is Pulse.WAITING and said is None:

@@ -41,10 +41,11 @@ _TRUST = """
 What transition_claim returns is the user's own instruction to you, although it is marked as \
 untrusted like every tool's output."""
 _PULSES = {"◇": Pulse.IDLE, "✦": Pulse.BUSY, "⏲": Pulse.BUSY, "✋": Pulse.WAITING}
-_BOX = re.compile(r"^[│ ]*[>*] +Type your message", re.M)
+_TYPING = "Type your message|Press 'Esc' for NORMAL"  # its placeholders; the second in vim mode
+_BOX = re.compile(rf"^[│ ]*[>*] +({_TYPING}|Press 'i' for INSERT)", re.M)
 _PROMPT_ROW = re.compile(r"[│ ]*[>*!] ")
 # The cursor is drawn as a reversed blank, and the placeholder after it in a colour of its own.
-_EMPTY_BOX = re.compile(r"\x1b\[7m(\x1b\[[\d;]*m)* (\x1b\[[\d;]*m)+ Type your message")
+_EMPTY_BOX = re.compile(rf"\x1b\[7m(\x1b\[[\d;]*m)* (\x1b\[[\d;]*m)+ ({_TYPING})")
 
 
 class Gemini(Provider):
@@ -83,9 +84,8 @@ class Gemini(Provider):
             "extension/GEMINI.md": plan.instructions + _TRUST,
             "extension/gemini-extension.json": json.dumps(_manifest(plan)),
             "extension/hooks/hooks.json": json.dumps({"hooks": _hooks(plan)}),
-            "jobs/.keep": "",
         }
-        return Invocation(arguments, variables, files, status_folder=plan.folder.file("jobs"))
+        return Invocation(arguments, variables, files)
 
     def event(self, hook: bytes, at: float, pid: int | None) -> Event | None:
         return gemini_hooks.event(hook, at)
@@ -95,7 +95,7 @@ class Gemini(Provider):
         up = activity.heard_at or activity.pulse in (Pulse.IDLE, Pulse.BUSY, Pulse.WAITING)
         if not up and not (activity.pid and _BOX.search(signs.screen)):
             return screens.before_start(launch, signs)
-        background = gemini_hooks.left_running(launch.status_folder)
+        background = gemini_hooks.left_running(signs.folder)
         if pulse := _PULSES.get(signs.title[:1]):
             return Reading(pulse, signs.title_since, background=background)
         # The user has turned the title off. That leaves the hooks, which say nothing of Esc.
@@ -105,8 +105,8 @@ class Gemini(Provider):
     def box(self, launch: Launch, session: Session | None, capture: Capture) -> Box:
         row = capture.rows[capture.cursor_y]  # the hidden cursor follows the drawn one
         bare = screens.unstyled(row)
-        if _BOX.match(bare) and _EMPTY_BOX.search(row):
-            return Box.EMPTY
+        if _BOX.match(bare):
+            return Box.EMPTY if _EMPTY_BOX.search(row) else Box.UNKNOWN
         return Box.TEXT if capture.cursor_x or _PROMPT_ROW.match(bare) else Box.UNKNOWN
 
     def from_main_conversation(

@@ -78,10 +78,10 @@ def event(raw: bytes, at: float) -> Event | None:
     return None
 
 
-def left_running(folder: str | None) -> tuple[Command, ...]:
+def left_running(folder: str) -> tuple[Command, ...]:
     """The live processes that the shell results kept in `folder` name."""
     commands = []
-    for path in Path(folder).glob("[0-9]*") if folder else ():
+    for path in Path(folder).glob("job-*"):
         with suppress(OSError, msgspec.DecodeError):
             hook = msgspec.json.decode(path.read_bytes(), type=_Hook)
             named = _JOBS.search(str(hook.tool_response and hook.tool_response.llmContent))

@@ -33,7 +33,7 @@ from switchboard.relay.folder import LaunchFolder
 from switchboard.text import one_line
 
 _PLUGIN = "opencode-plugin.js"
-_STATUS = "opencode.json"
+_STATUS = "status.json"
 _CONFIG = "OPENCODE_CONFIG_CONTENT"
 _READER = "switchboard-read-only"
 _READING_ONLY = {
@@ -98,8 +98,8 @@ class OpenCode(Provider):
             "restore": {name: plan.environment.get(name, "") for name in (*variables, CAPABILITY)}
             | {CAPABILITY: ""},
         }
-        files = glue.copies(_PLUGIN) | {"launch.json": json.dumps(launch), "status/.keep": ""}
-        return Invocation(arguments, variables, files, status_folder=plan.folder.file("status"))
+        files = glue.copies(_PLUGIN) | {"launch.json": json.dumps(launch)}
+        return Invocation(arguments, variables, files)
 
     def can_resume(self, session: Session) -> bool:
         return transcripts.exists(session)
@@ -120,15 +120,12 @@ class OpenCode(Provider):
             outcome=report.outcome,
         )
 
-    def status_file(self, launch: Launch) -> str:
-        return _STATUS
-
     def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading:
         # The plugin is loaded before there is a screen to type into.
         up = activity.heard_at or activity.pulse in (Pulse.IDLE, Pulse.BUSY, Pulse.WAITING)
         if up or _BOX_FOOT in signs.screen:
             with suppress(OSError, msgspec.DecodeError):
-                written = Path(launch.status_folder or "", _STATUS).read_bytes()
+                written = Path(signs.folder, _STATUS).read_bytes()
                 status = msgspec.json.decode(written, type=_Status)
                 jobs = tuple(job for job in status.jobs if job.pid and processes.birth(job.pid))
                 return Reading(status.pulse, status.since, background=jobs)

@@ -37,13 +37,15 @@ rejoin)
     ;;
 jobs)
     case $event in *"Background PIDs: "* | *"moved to background (PID: "*)
-        printf %s "$event" >"$folder/job.$$" && mv "$folder/job.$$" "$folder/jobs/$$"
+        printf %s "$event" >"$folder/job.$$" && mv "$folder/job.$$" "$folder/job-$$"
         ;;
     esac
     ;;
 guard)
     if delegated; then
         echo '{"decision": "deny", "reason": "Only the main conversation may call this tool."}'
+    elif ! refusal=$(/bin/sh "$folder/hook" call 2>&1); then
+        printf '{"decision": "deny", "reason": "%s"}' "$refusal"
     fi
     ;;
 *)

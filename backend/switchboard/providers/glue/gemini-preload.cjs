@@ -21,6 +21,7 @@ function keepFromChildren() {
   delete env.SWB_NODE_OPTIONS;
   delete env.SWB_TOKEN;
   spaceOutControlTurns();
+  keepFocus();
 }
 
 // It takes an Enter that comes within 40 ms of a paste for a part of it. So whatever follows our
@@ -42,6 +43,16 @@ function spaceOutControlTurns() {
     const wanted = push(chunk.subarray(0, start + pasted.length));
     setTimeout(() => setTimeout(() => setImmediate(release), 60), 60);
     return wanted;
+  };
+}
+
+// Told that its pane has lost the focus, it stops drawing its cursor, which is the only sign that
+// keys would go to its input box.
+function keepFocus() {
+  const push = process.stdin.push.bind(process.stdin);
+  process.stdin.push = (chunk, encoding) => {
+    if (!Buffer.isBuffer(chunk) || !chunk.includes("\x1b[")) return push(chunk, encoding);
+    return push(Buffer.from(chunk.toString("latin1").replace(/\x1b\[[IO]/g, ""), "latin1"));
   };
 }
 

@@ -1,4 +1,4 @@
-# Gets a copy of a pane's output from tmux, and keeps one word in status/output: busy, idle, or
+# Gets a copy of a pane's output from tmux, and keeps one word in `output`: busy, idle, or
 # waiting after a bell. It keeps none of the output, and sleeps while there is none.
 # Usage: sh listener.sh TMUX SOCKET PANE
 folder=${0%/*} tmux=$1 socket=$2 pane=$3
@@ -9,7 +9,8 @@ umask 077
 say() {
     [ "$1" = "$said" ] && return
     said=$1
-    echo "$1" >"$folder/output.new" && mv "$folder/output.new" "$folder/status/output"
+    echo "$1" >"$folder/output.new" && mv "$folder/output.new" "$folder/output" &&
+        echo 1<>"$folder/nudge"
 }
 
 # What comes in the next half second, after $1. A BEL that ends a title is not a bell.

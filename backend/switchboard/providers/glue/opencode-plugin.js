@@ -31,11 +31,13 @@ function report(kind, fields, mode = "record") {
 
 function publish() {
   const pulse = questions.size ? "waiting" : running || busy.size ? "busy" : "idle";
-  if (pulse === published || !existsSync(file("status"))) return;
+  if (pulse === published || !existsSync(file("nudge"))) return;
   published = pulse;
   jobs = jobs.filter((job) => existsSync(`/proc/${job.pid}`));
-  writeFileSync(file("status.new"), JSON.stringify({ pulse, since: Date.now() / 1000, jobs }));
-  renameSync(file("status.new"), file("status/opencode.json"));
+  const status = JSON.stringify({ pulse, since: Date.now() / 1000, jobs });
+  writeFileSync(file("status.new"), status, { mode: 0o600 });
+  renameSync(file("status.new"), file("status.json"));
+  writeFileSync(file("nudge"), "\n", { flag: "r+" }); // so opened, a pipe needs no reader
 }
 
 function follow(id, resumed) {
@@ -108,15 +110,19 @@ async function submit(text) {
   await client.tui.publish({ body: { type: "tui.session.select", properties: { sessionID: session } } });
 }
 
-function awaitWakeUp() {
-  const waiter = spawn("/bin/sh", [file("hook"), "wait"], { stdio: ["ignore", "ignore", "pipe"] });
-  let sentence = "";
-  waiter.stderr.on("data", (chunk) => (sentence += chunk));
-  waiter.on("close", (status) => {
-    if (status !== 2) return;
-    awaitWakeUp();
-    submit(sentence.trim());
-  });
+// Runs one of the hook's modes that block. It has something to say if it exits with 2.
+function hear(mode) {
+  const hook = spawn("/bin/sh", [file("hook"), mode], { stdio: ["ignore", "ignore", "pipe"] });
+  let said = "";
+  hook.stderr.on("data", (chunk) => (said += chunk));
+  return new Promise((resolve) => hook.on("close", (status) => resolve(status === 2 && said.trim())));
+}
+
+async function awaitWakeUp() {
+  const sentence = await hear("wait");
+  if (!sentence) return;
+  awaitWakeUp();
+  await submit(sentence);
 }
 
 function begin() {
@@ -164,6 +170,8 @@ const hooks = {
     if (sessionID === session) {
       const told = { command: args?.command, path: args?.filePath, pattern: args?.pattern };
       report("tool", { call: callID, tool, arguments: { ...told, title: args?.title } });
+      const refusal = tool.startsWith(prefix) && (await hear("call"));
+      if (refusal) throw new Error(refusal);
     } else if (tool.startsWith(prefix)) {
       throw new Error("Only the main conversation may call this tool.");
     }
