@@ -22,11 +22,11 @@ from switchboard.relay.folder import LaunchFolder
 from switchboard.terminal import panes
 from switchboard.terminal.panes import Pane, Role
 from switchboard.text import one_line
-from switchboard.workflow import environment, launching, orders
+from switchboard.workflow import environment, launching, orders, tools
 from switchboard.workflow.host import Host, Order
 
-_PATIENCE = 30.0
-_STRAGGLERS = 8.0  # for the rest, once its status says ready or it has asked for its tools
+_PATIENCE = 60.0
+_STRAGGLERS = 8.0  # for the rest, once its status says ready
 _DIALOG = 1.5  # a question that lasts this long is not a passing screen
 _NEXT_LOOK = 0.15
 
@@ -45,7 +45,7 @@ class Seen:
 async def run(host: Host, order: Order) -> Seen:
     provider, capability = PROVIDERS[order.recipe.kind], secrets.token_urlsafe(32)
     name = launching.hashed(capability)
-    plan = await _plan(host, order, LaunchFolder(host.paths.launches, name))
+    plan = _plan(host, order, LaunchFolder(host.paths.launches, name))
     invocation = provider.invocation(plan)
     async with AsyncExitStack() as cleanup:
         listed = host.trials[name] = asyncio.Event()
@@ -53,7 +53,7 @@ async def run(host: Host, order: Order) -> Seen:
         cleanup.callback(plan.folder.remove)
         try:
             plan.folder.create(invocation.files, gated=False)
-            os.makedirs(plan.checkout, exist_ok=True)
+            os.makedirs(plan.checkout, 0o700, exist_ok=True)
         except OSError as error:
             raise host.paths.unusable(error) from None
         pipes = link.Link(plan.folder, lambda: None)
@@ -69,7 +69,7 @@ async def run(host: Host, order: Order) -> Seen:
         return await _watch(host, provider, plan, launch, listed)
 
 
-async def _plan(host: Host, order: Order, folder: LaunchFolder) -> Plan:
+def _plan(host: Host, order: Order, folder: LaunchFolder) -> Plan:
     # Always the same one, since providers keep a record of each folder that they start in.
     empty = os.path.join(host.paths.run, "doctor")
     variables = environment.for_pane(host, orders.variables(order), empty)
@@ -78,7 +78,7 @@ async def _plan(host: Host, order: Order, folder: LaunchFolder) -> Plan:
         checkout=empty,
         folder=folder,
         environment=variables | PROVIDERS[order.recipe.kind].trial_variables,
-        tools_url=await host.tools.address(),
+        tools_url=tools.address(host),
         instructions="",
         profile=order.profile,
     )
@@ -108,7 +108,7 @@ async def _watch(
             return Seen(exit=pane.exit if pane else "", last_words=one_line(" ".join(words[-5:])))
         page = journal.read(plan.folder, frontier)
         frontier = page.frontier
-        activity = await _look(host, provider, launch, activity, page)
+        activity = await _look(host, plan, launch, activity, page)
         seen.pulse, seen.question, seen.tools = activity.pulse, activity.detail, listed.is_set()
         if activity.pulse is not Pulse.DIALOG:
             unasked_at = time.monotonic()
@@ -123,16 +123,15 @@ async def _watch(
 
 
 async def _look(
-    host: Host, provider: Provider, launch: Launch, activity: Activity, page: journal.Page
+    host: Host, plan: Plan, launch: Launch, activity: Activity, page: journal.Page
 ) -> Activity:
+    provider = PROVIDERS[launch.kind]
     for entry in page.entries:
         if event := provider.event(entry.body, entry.at, entry.pid):
             activity = folding.after_event(activity, event, provider.unexplained)
-    title, screen = (
-        await panes.title(host.tmux, launch.pane),
-        await panes.text(host.tmux, launch.pane),
-    )
-    reading = provider.read(launch, activity, Signs(now := time.time(), title, now, screen))
+    title = await panes.title(host.tmux, launch.pane)
+    screen, now = await panes.text(host.tmux, launch.pane), time.time()
+    reading = provider.read(launch, activity, Signs(now, title, now, screen, plan.folder.path))
     return (
         folding.after_reading(activity, reading, provider.unexplained, now) if reading else activity
     )
