@@ -10,6 +10,8 @@ from switchboard.checkouts.programs import Environment, run
 from switchboard.model.frames import Container, Mount
 from switchboard.model.worktrees import ContainerRun
 
+PIPE = "variables"
+
 # What says where things are on this machine, and would be wrong or a way out in another.
 _OF_THE_HOST = (
     *("PATH", "PWD", "OLDPWD", "SHELL", "HOSTNAME", "TMPDIR", "TMUX", "TMUX_PANE", "TMUX_TMPDIR"),
@@ -18,14 +20,20 @@ _OF_THE_HOST = (
 )
 # The engine writes to disk whatever `--env` gives it, so the variables go through a pipe.
 _OUTSIDE = f"""
+mkfifo -m 600 "$0" || exit
 (export SWB_HOST_PATH="$PATH"; unset {" ".join(_OF_THE_HOST)}; export -p) >"$0" &
 exec "$@"
 """
 _INSIDE = """
 eval "$(cat "$0")"
+: >"$0.read"
+echo 1<>"${0%/*}/nudge"
 PATH=$PATH:$SWB_HOST_PATH
-command -v "$1" >/dev/null || { echo "The container's image has no $1." >&2; exit 127; }
-exec "$@"
+program=$1
+shift
+[ -x "$program" ] || program=${program##*/}
+command -v "$program" >/dev/null || { echo "The container's image has no $program." >&2; exit 127; }
+exec "$program" "$@"
 """
 
 
@@ -34,19 +42,25 @@ def command(
     image: str,
     run_arguments: Sequence[str],
     given: Container,
+    *,
     mounts: Sequence[Mount],
     folder: str,
+    home: str,
     pipe: str,
     arguments: Sequence[str],
 ) -> list[str]:
-    """Runs `arguments` in `folder` of a new container. `pipe` is a FIFO below one of `mounts`."""
+    """Runs `arguments` in `folder` of a new container. `pipe` is in the launch's folder."""
     limits = [f"--cpus={given.cpus:g}"] if given.cpus else []
     limits += [f"--memory={given.memory}"] if given.memory else []
+    # The engine would make the home folder for root alone.
+    unwritable = os.getuid() and not any(mount.target == home for mount in mounts)
     return [
         *("/bin/sh", "-c", _OUTSIDE, pipe, *made.engine, "run", "--interactive", "--tty"),
-        *(f"--name={made.name}", "--detach-keys=", "--stop-timeout=2", "--log-driver=none"),
+        *(f"--name={made.name}", "--detach-keys=", "--log-driver=none"),
+        *("--stop-signal=SIGHUP", "--stop-timeout=2"),
         *(f"--user={os.getuid()}:{os.getgid()}", f"--workdir={folder}", "--entrypoint=/bin/sh"),
         "--security-opt=label=disable",  # the other way is to relabel the user's own files
+        *([f"--tmpfs={home}:rw,exec,mode=1777"] if unwritable else []),
         *map(_mount, mounts),
         *run_arguments,
         *limits,
@@ -66,6 +80,17 @@ def _mount(mount: Mount) -> str:
         fields + ["readonly"] * mount.read_only
     )
     return f"--mount={line.getvalue()}"
+
+
+def has_started(launch_folder: str) -> bool:
+    return os.path.lexists(os.path.join(launch_folder, f"{PIPE}.read"))
+
+
+async def first_process(made: ContainerRun, environment: Environment) -> int | None:
+    """The agent, by the id that it has on this machine."""
+    query = "container", "inspect", "--format={{.State.Pid}}", made.name
+    said = (await run([*made.engine, *query], "/", environment)).output.strip()
+    return int(said) if said.isdigit() else None
 
 
 async def exists(made: ContainerRun, environment: Environment) -> bool | None:

@@ -11,7 +11,6 @@ from msgspec import Struct
 from switchboard.checkouts import copies
 
 MANIFEST = "manifest.json"
-TRANSCRIPT = "transcript"
 
 
 class Tree(Struct, frozen=True):

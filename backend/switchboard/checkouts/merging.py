@@ -120,8 +120,8 @@ async def commit_all(git: Git, worktree: Worktree, message: str) -> None:
         raise Blocked(
             "conflict", f"{worktree.path} has unresolved conflicts.", "Resolve them, and commit."
         )
-    copied = {os.fsdecode(each.path) for each in worktree.copies}
-    new = set(await here.fields("ls-files", "-z", "--others", "--exclude-standard")) - copied
+    others = await here.fields("ls-files", "-z", "--others", "--exclude-standard")
+    new = set(others) - worktree.copied
     await here.output("add", "--update")
     await here.output("update-index", "--add", "-z", "--stdin", feed=joined(new))
     if await here.answer("diff-index", "--cached", "--quiet", "HEAD", "--") is None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from switchboard.checkouts.git import listed
+from switchboard.checkouts.git import Git, listed
 from switchboard.errors import BadInput
 from switchboard.model.frames import Mount
 
@@ -40,18 +40,26 @@ def in_place(path: str, *, read_only: bool = False) -> Mount:
     return Mount(path, path, read_only)
 
 
-def of_checkout(
-    checkout: str, top: str | None, repository: str | None, own: str | None
-) -> list[Mount]:
-    if not (top and repository and own):
-        return [in_place(checkout)]
+def existing(paths: Iterable[str], *, read_only: bool = False) -> list[Mount]:
+    return [in_place(path, read_only=read_only) for path in paths if os.path.exists(path)]
+
+
+def made(folders: Iterable[str]) -> list[Mount]:
+    for folder in (folders := list(folders)):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    return existing(folders)
+
+
+async def of_checkout(git: Git, read_only: bool) -> list[Mount]:
+    where = "--show-toplevel", "--path-format=absolute", "--git-common-dir", "--git-dir"
+    if not (places := await git.answer("rev-parse", *where)):
+        return [in_place(git.folder, read_only=read_only)]
+    top, repository, own = places.split("\n")
     # The host's git runs what the first two name. And inside, where the other worktrees seem
     # to be gone, `git worktree prune` would delete their indexes and submodules.
     guarded = [f"{repository}/{name}" for name in ("config", "hooks", "worktrees")]
-    return [
-        *map(in_place, (top, repository, own)),
-        *(in_place(path, read_only=True) for path in guarded if os.path.exists(path)),
-    ]
+    guarded += [f"{top}/.git", f"{own}/commondir"] if own != repository else []  # the way to those
+    return existing((top, repository, own), read_only=read_only) + existing(guarded, read_only=True)
 
 
 def arranged(mounts: Iterable[Mount], private: str, blank: str) -> list[Mount]:

@@ -83,7 +83,7 @@ async def _files(git: Git, worktree: Worktree, patterns: Sequence[str]) -> Async
             git.at(folder), None
         ):
             yield f"commits only in the repository {name}"
-        if paths := await _uncommitted(git.at(folder)):
+        if paths := await uncommitted(git.at(folder)):
             yield f"uncommitted work in {name}: {listed(paths)}"
     here = git.at(worktree.path)
     copied = await copied_paths(git, worktree, patterns)
@@ -92,17 +92,17 @@ async def _files(git: Git, worktree: Worktree, patterns: Sequence[str]) -> Async
     )
     if edited:
         yield f"edited ignored files: {listed(edited)}"
-    if paths := await _uncommitted(here, spared=copied):
+    if paths := await uncommitted(here, spared=copied):
         yield f"uncommitted work: {listed(paths)}"
 
 
 async def copied_paths(git: Git, worktree: Worktree, patterns: Sequence[str]) -> set[str]:
     """The files that were copied in, and any made since that the same patterns name."""
     named = await copies.wanted(git.at(worktree.path), worktree.subfolder, patterns)
-    return named | {os.fsdecode(each.path) for each in worktree.copies}
+    return named | worktree.copied
 
 
-async def _uncommitted(git: Git, spared: set[str] | None = None) -> set[str]:
+async def uncommitted(git: Git, spared: set[str] | None = None) -> set[str]:
     found = await status(git)
     paths = found.changed | (found.untracked - (spared or set())) | await edited_unseen(git, found)
     for path in found.submodules:  # git does not look into one that is not checked out

@@ -1,5 +1,6 @@
 """Managed worktrees, and the checkpoints from which a frame can go on."""
 
+import os
 from enum import StrEnum
 
 from msgspec import Struct
@@ -39,6 +40,11 @@ class Worktree(Struct, frozen=True):
     copies: tuple[Copy, ...] = ()
     tip: str | None = None  # its last commit, once its branch is to go
     teardown_failure: str | None = None
+    restoring: str | None = None  # the checkpoint
+
+    @property
+    def copied(self) -> set[str]:
+        return {os.fsdecode(each.path) for each in self.copies}
 
     @property
     def checkout(self) -> str:
@@ -65,13 +71,20 @@ class Checkpoint(Struct, frozen=True):
     size: int = 0
 
 
+class ContainerState(StrEnum):
+    ASKED = "asked"
+    STARTED = "started"
+    STOPPED = "stopped"
+    DIED = "died"  # it had started, and nobody told it to stop
+
+
 class ContainerRun(Struct, frozen=True):
     """A container that has been asked for, and that Switchboard has not removed."""
 
     id: str  # its launch's
     frame: str
     engine: tuple[str, ...]
-    started: bool = False  # it is known to have existed
+    state: ContainerState = ContainerState.ASKED
 
     @property
     def name(self) -> str:

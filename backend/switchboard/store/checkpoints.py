@@ -24,6 +24,14 @@ async def set_verified(change: Transaction, checkpoint: Checkpoint, verified: bo
     return await change.update(checkpoint, verified=verified)
 
 
+async def disown(change: Transaction, checkpoint: Checkpoint) -> None:
+    await change.update(checkpoint, digest=None, verified=False)
+
+
+async def get(store: Store, checkpoint: str) -> Checkpoint | None:
+    return next(iter(await store.select(Checkpoint, "id = ?", checkpoint)), None)
+
+
 async def delete(change: Transaction, checkpoint: Checkpoint) -> None:
     await change.execute("DELETE FROM checkpoints WHERE id = ?", checkpoint.id)
 

@@ -1,21 +1,17 @@
 """Writes what a frame's container is given, and which containers have been made."""
 
 from switchboard.model.frames import Container, Frame
-from switchboard.model.worktrees import ContainerRun
-from switchboard.store.database import Store, Transaction
+from switchboard.model.worktrees import ContainerRun, ContainerState
+from switchboard.store.database import Transaction
 
 
 async def set_inputs(change: Transaction, frame: Frame, container: Container | None) -> Frame:
     return await change.update(frame, {"container": frame.container}, container=container)
 
 
-async def mark_started(change: Transaction, launch: str) -> None:
-    await change.execute("UPDATE containers SET started = 1 WHERE id = ?", launch)
+async def set_state(change: Transaction, run: ContainerRun, state: ContainerState) -> ContainerRun:
+    return await change.update(run, {"state": run.state}, state=state)
 
 
 async def delete(change: Transaction, run: ContainerRun) -> None:
-    await change.execute("DELETE FROM containers WHERE id = ?", run.id)
-
-
-async def made(store: Store, frame: str | None = None) -> list[ContainerRun]:
-    return await store.select(ContainerRun, "frame = coalesce(?, frame)", frame)
+    await change.write(ContainerRun, "DELETE FROM containers WHERE id = ?", run.id)

@@ -5,8 +5,10 @@ from switchboard.model.worktrees import Copy, Worktree, WorktreeState
 from switchboard.store.database import Store, Transaction
 
 
-async def set_state(change: Transaction, worktree: Worktree, state: WorktreeState) -> Worktree:
-    return await change.update(worktree, {"state": worktree.state}, state=state)
+async def set_state(
+    change: Transaction, worktree: Worktree, state: WorktreeState, restoring: str | None = None
+) -> Worktree:
+    return await change.update(worktree, state=state, restoring=restoring)
 
 
 async def set_made(change: Transaction, worktree: Worktree, copies: tuple[Copy, ...]) -> Worktree:

@@ -5,7 +5,7 @@ from switchboard.errors import Blocked
 from switchboard.model.frames import Badge, Frame
 from switchboard.model.payloads import Payload, PayloadKind
 from switchboard.store import payloads
-from switchboard.workflow import badges, claim, lookup, preparing, prompts
+from switchboard.workflow import badges, claim, lookup, observe, preparing, prompts
 from switchboard.workflow.host import Host, operation
 
 _TOLD = PayloadKind.REPORT, PayloadKind.HANDOFF
@@ -32,23 +32,31 @@ async def report(host: Host, child: Frame, summary: str) -> bool:
 async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
     """Until there is a report, or no child is left working. Called outside the lock."""
 
+    began = _turn_of(host, parent)
+
     def over() -> bool:
-        return bool(_told(host, parent)) or not any(
-            child.background and is_at_work(host, child) for child in host.state.children(parent)
-        )
+        working = (is_at_work(host, child) for child in host.state.children(parent))
+        return bool(_told(host, parent)) or not any(working) or _turn_of(host, parent) != began
 
     await host.until(over, seconds)
     async with operation(host):
         parent = lookup.still_open(host, parent)
+        await observe.refresh(host, parent.id)
         claims = []
-        for payload in _told(host, parent):
+        # A call whose turn was interrupted, or whose agent has gone, is heard by nobody.
+        for payload in _told(host, parent) if _turn_of(host, parent) == began else ():
             claims.append(await claim.worded(host, parent, payload, repeated=False))
             await claim.take(host, parent, payload, "")
         return claims
 
 
+def _turn_of(host: Host, frame: Frame) -> object:
+    launch = host.state.launches.get(frame.id)
+    return launch and (launch.id, launch.stopping, launch.activity.ended_turns)
+
+
 def is_at_work(host: Host, frame: Frame) -> bool:
-    return badges.badge(host, frame) is Badge.WORKING
+    return frame.background and badges.badge(host, frame) is Badge.WORKING
 
 
 def _told(host: Host, parent: Frame) -> list[Payload]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -10,13 +9,16 @@ from msgspec import Struct
 from switchboard.checkouts import copies, creating, programs, removing, unsaved
 from switchboard.checkouts.git import Git
 from switchboard.checkouts.mounts import within
-from switchboard.model.callers import Environment
+from switchboard.model.callers import Caller, Environment
 from switchboard.model.frames import Frame
 from switchboard.model.recoveries import Cause
 from switchboard.model.worktrees import Worktree, WorktreeState
-from switchboard.store import worktrees
+from switchboard.store import checkpoints, frames, worktrees
 from switchboard.workflow import environment as environments
 from switchboard.workflow.host import Host
+
+STOP_PATIENCE = 60.0  # for an agent to end: a container's engine can be slow
+_HALF_RESTORED = "a checkpoint is half restored in it (`swbctl checkpoint restore`)"
 
 
 class Made(Struct, frozen=True):
@@ -29,10 +31,14 @@ def home(host: Host) -> str:
     return os.path.join(host.paths.state, "worktrees")
 
 
-def git_for(host: Host, project: str, folder: str) -> Git:
+def git_for(host: Host, project: str) -> Git:
     """For work that no caller has asked for."""
     view = host.state.workspace(project).view if project in host.state.projects else None
-    return Git(folder, environments.of_view(host, view))
+    return Git("/", environments.of_view(host, view))
+
+
+async def git_of(host: Host, caller: Caller) -> Git:
+    return Git("/", await environments.of_caller(host, caller))
 
 
 async def create(
@@ -46,6 +52,7 @@ async def create(
     environment: Environment,
 ) -> Made:
     git = Git(parent.checkout, environments.without_session(environment))
+    host.placing.add(frame)
     try:
         async with host.git_locks[frame]:
             async with host.git_locks[parent.project]:  # so that two do not choose one name
@@ -88,21 +95,38 @@ async def _failure_of(command: Sequence[str], git: Git, worktree: Worktree) -> s
 
 
 async def release_closed(host: Host, frame: str) -> None:
+    host.placing.discard(frame)
     if worktree := await worktrees.get(host.store, frame):
-        await remove(host, git_for(host, worktree.project, worktree.path), frame)
+        await remove(host, git_for(host, worktree.project), frame, again=False)
 
 
 discard = release_closed  # of a frame that was never stored, or never used
 
 
-async def remove(host: Host, git: Git, frame: str) -> list[str]:
-    """Gives the reasons why it stays, if it does."""
+async def after_close(host: Host, closed: list[Frame]) -> str | None:
+    """Wait until their worktrees are released. Says which stay, and why."""
+    said = []
+    for frame in [each for each in closed if each.branch]:
+        await release_closed(host, frame.id)
+        if kept := await standing(host, git_for(host, frame.project), frame.id):
+            said.append(f"The worktree of {frame.name} stays: {'; '.join(kept[1])}.")
+    return " ".join([*said, "`swbctl checkout list` shows where."]) if said else None
+
+
+async def remove(host: Host, git: Git, frame: str, *, again: bool = True) -> list[str]:
+    """Gives the reasons why it stays, if it does. Unless `again`, one that was kept is left."""
+    if frame not in host.state.frames:
+        await host.until(lambda: frame not in host.state.launches, STOP_PATIENCE)
     async with host.git_locks[frame]:
         worktree = await worktrees.get(host.store, frame)
         if not worktree or worktree.state is WorktreeState.REMOVED:
             return []
+        if worktree.state is WorktreeState.KEPT and not again:
+            return ["it was kept before"]
         if frame in host.state.frames:
             return ["its frame is open"]
+        if worktree.state is WorktreeState.RESTORING:
+            return [_HALF_RESTORED]
         if worktree.state is WorktreeState.REMOVING and removing.is_past_return(worktree):
             return await _finish(host, git, worktree)
         removing.put_back(worktree)
@@ -123,7 +147,7 @@ async def _remove(host: Host, git: Git, worktree: Worktree) -> list[str]:
         async with host.store.transaction() as change:
             await worktrees.set_teardown_failure(change, worktree, said)
         if said:
-            return [teardown_failed(said)]
+            return [_teardown_failed(said)]
         if reasons := await reasons_to_keep(host, git, worktree):
             return reasons
     async with host.lock:  # no frame can be put there between this look and the renaming
@@ -150,13 +174,41 @@ async def _finish(host: Host, git: Git, worktree: Worktree) -> list[str]:
     return []
 
 
-def teardown_failed(said: str) -> str:
+async def left_behind(host: Host) -> list[Worktree]:
+    """Not one that is on its way to a frame that has yet to be stored."""
+    return [
+        each
+        for each in await worktrees.remaining(host.store)
+        if each.id not in host.state.frames
+        if each.id not in host.placing or await frames.get(host.store, each.id)
+    ]
+
+
+async def standing(host: Host, git: Git, frame: str) -> tuple[Worktree, list[str]] | None:
+    """A worktree that was left behind, and why. None if it has gone meanwhile."""
+    async with host.git_locks[frame]:
+        worktree = await worktrees.get(host.store, frame)
+        if not worktree or worktree.state is WorktreeState.REMOVED:
+            return None
+        reasons = [_HALF_RESTORED] if worktree.restoring else []
+        reasons += (
+            [_teardown_failed(worktree.teardown_failure)] if worktree.teardown_failure else []
+        )
+        return worktree, reasons + await reasons_to_keep(host, git, worktree)
+
+
+def _teardown_failed(said: str) -> str:
     return f"the teardown command failed: {said}"
 
 
 async def reasons_to_keep(host: Host, git: Git, worktree: Worktree) -> list[str]:
     patterns = host.config.last_good.policy(worktree.project).worktree_copy
-    return _users(host, worktree) + await unsaved.reasons_to_keep(git, worktree, patterns)
+    reasons = _users(host, worktree)
+    if not os.path.lexists(f"{worktree.path}/.git"):
+        newest = (await checkpoints.of_frame(host.store, worktree.id))[:1]
+        if any(each.files for each in newest):
+            reasons.append("it is gone, and only its checkpoint has its uncommitted work")
+    return reasons + await unsaved.reasons_to_keep(git, worktree, patterns)
 
 
 def _users(host: Host, worktree: Worktree) -> list[str]:
@@ -172,12 +224,3 @@ async def project_of(host: Host, path: str) -> str | None:
     """The project of the worktree that `path` is in, also of one that no open frame owns."""
     worktree = await worktrees.around(host.store, path) if within(path, home(host)) else None
     return worktree.project if worktree and worktree.project in host.state.projects else None
-
-
-async def repair(host: Host) -> None:
-    """Finish what the last backend had begun."""
-    began = time.time()
-    for worktree in await worktrees.remaining(host.store):
-        unowned = worktree.id not in host.state.frames and worktree.id not in host.state.launches
-        if unowned and worktree.created_at < began and worktree.state is not WorktreeState.KEPT:
-            await release_closed(host, worktree.id)

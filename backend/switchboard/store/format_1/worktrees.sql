@@ -13,7 +13,8 @@ CREATE TABLE worktrees (
     state TEXT NOT NULL,
     copies TEXT NOT NULL,
     tip TEXT,
-    teardown_failure TEXT
+    teardown_failure TEXT,
+    restoring TEXT
 );
 CREATE INDEX remaining_worktrees ON worktrees (state) WHERE state != 'removed';
 
@@ -37,5 +38,5 @@ CREATE TABLE containers (
     id TEXT PRIMARY KEY,
     frame TEXT NOT NULL,
     engine TEXT NOT NULL,
-    started INTEGER NOT NULL
+    state TEXT NOT NULL
 );
