@@ -1,7 +1,7 @@
 """Answers requests about worktrees: diffs, merges, and those left behind."""
 
+from switchboard.api.handlers import checkpoints, containers  # noqa: F401 (the rest of this area)
 from switchboard.api.handling import handles, waits
-
 from switchboard.api.requests.checkouts import (
     CheckoutInfo,
     CheckoutList,

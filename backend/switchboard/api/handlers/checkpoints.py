@@ -1,8 +1,7 @@
 """Answers requests about checkpoints, suspending and resuming."""
 
-from switchboard.api.handling import handles
-
 from switchboard.api import describe
+from switchboard.api.handling import creates, handles
 from switchboard.api.requests.checkouts import (
     CheckpointCreate,
     CheckpointInfo,
@@ -24,7 +23,7 @@ from switchboard.workflow import checkpoints, lookup, restore, start, suspend, w
 from switchboard.workflow.host import Host
 
 
-@handles
+@creates
 async def create(host: Host, caller: Caller, request: CheckpointCreate) -> CheckpointInfo:
     frame = await lookup.open_frame(host, caller, request.frame)
     return _described(await checkpoints.take(host, await worktrees.git_of(host, caller), frame))

@@ -1,0 +1,86 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from switchboard.api.requests.tasks import TaskReport
+from switchboard.errors import Blocked
+from tests.rigs.waiting import until
+
+
+def told(instance, frame, kind) -> list[str]:
+    return [e["text"] for e in instance.json("frame", "log", "--frame", frame) if e["kind"] == kind]
+
+
+def answer(instance, frame, prompt) -> str:
+    instance.run("prompt", "send", "--frame", frame, prompt)
+    return instance.json("frame", "wait", "--frame", frame)["answer"]
+
+
+def test_a_parent_waits_for_a_report_and_gets_a_later_one_when_idle(instance):
+    parent = instance.start()
+    brief = "[[report First then report Second]]"
+    said = answer(instance, "shop", f"[[push Look '{brief}' background=true then call task_wait]]")
+    assert "First" in said
+    assert "Second" not in said
+    child = instance.wait_frame("shop/look", status="ready", read_only=True)
+    assert child["checkout"] == parent["checkout"]
+    assert instance.json("view", "list")[0]["frame"] == parent["id"]
+
+    answer(instance, "shop/look", "[[report Later]]")
+    until(lambda: told(instance, "shop", "report") == ["First", "Later"], "both reports, once")
+    instance.run("view", "focus", "--view", parent["view"], "--frame", "shop/look")
+    assert not instance.frame("shop/look")["fenced"]
+
+
+def test_of_reports_that_race_in_one_turn_exactly_one_stands(instance, shop):
+    child = shop.push(brief="[[hold]]", provider="fake")
+    instance.wait_frame(child["id"], status="working", queued=0)
+
+    def report(number):
+        return instance.api.call(TaskReport(f"Report {number}", child["id"])).warning is None
+
+    with ThreadPoolExecutor(6) as pool:
+        stood = list(pool.map(report, range(6)))
+    assert stood.count(True) == 1
+    claimed = instance.json("task", "claim", "--frame", "shop")
+    assert claimed["text"] == f"Report {stood.index(True)}"
+    assert instance.frame("shop")["queued"] == 0
+
+
+def test_a_wait_whose_agent_has_gone_takes_no_report(instance):
+    instance.start()
+    push = "push Look '[[hold then report Found]]' background=true then call task_wait"
+    instance.run("prompt", "send", "--frame", "shop", f"[[{push}]]")
+    instance.wait_frame("shop", line="task_wait")
+    instance.run("frame", "stop", "--frame", "shop")
+    instance.release()
+    instance.wait_frame("shop/look", status="ready")
+    assert instance.json("task", "claim", "--frame", "shop")["text"] == "Found"
+
+
+def test_no_more_run_at_once_than_the_cap_even_in_a_race(instance, shop):
+    instance.configure(defaults={"max_background": 2})
+
+    def push(number):
+        try:
+            return shop.push("Same title", f"Brief {number}")
+        except Blocked as refusal:
+            assert refusal.code == "too_many"
+
+    with ThreadPoolExecutor(4) as pool:
+        started = list(filter(None, pool.map(push, range(4))))
+    assert len({task["checkout"] for task in started}) == 2
+    assert shop.sh("git worktree list | wc -l; git branch | wc -l").split() == ["3", "3"]
+    shop.close(started[0])
+    assert push(5)
+
+
+def test_a_handoff_from_a_worktree_names_its_branch(instance):
+    instance.start()
+    work = "[[run 'echo x > x; git add x; git commit -m X' then complete Made]]"
+    instance.run(
+        *("task", "push", "--frame", "shop", "--title", "Make", "--brief", work),
+        *("--background", "--worktree"),
+    )
+    instance.wait_frame("shop/make", state="closed", outcome="completed")
+    assert "task/make" in instance.json("frame", "wait", "--frame", "shop")["answer"]
+    (left,) = instance.json("checkout", "list")
+    assert left["reasons"] == ["commits not merged into main"]
