@@ -56,7 +56,7 @@ def test_limits_and_mounts_apply_and_nothing_of_the_backend_shows(instance, shop
     )
     instance.execute("grep", "-rqs", "-D", "skip", "k3y", instance.root, status=1)
     instance.type(task["id"], "sleep 600")
-    instance.wait_frame(task["id"], status="working", line="sleep 600")
+    instance.wait_frame(task["id"], status="working", line="sleep 600", timeout=5)
 
     shop.close(task)
     until(lambda: not podman.containers(), "the containers to be removed")
@@ -72,8 +72,10 @@ def test_a_removed_container_is_lost_or_recoverable_and_an_ended_one_is_not(inst
         instance.run("checkpoint", "create", "--frame", task["id"])
 
     started(instance, task["id"])
+    client = psutil.Process(instance.frame(task["id"])["pid"])
     instance.kill_backend()
-    psutil.Process(instance.frame(task["id"])["pid"]).kill()  # the container runs on without it
+    client.kill()  # the container runs on without it
+    instance.run("status")
     instance.wait_frame(task["id"], status="stopped")
     assert podman.run("ps", "--quiet") == ""
     until(lambda: not podman.containers(), "the container to be removed")

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 Answer = Callable[[bytes], Awaitable[bytes | None]]
 
 _SCRIPT = "tools.sh"
-_PIPE = re.compile(r"(tools-\d{1,9})\.in")
+_PIPE = re.compile(r"(tools-\d{1,9})\.open")
 _MOST_CLIENTS = 32  # a provider may start one for each sub-agent
 _MOST_CALLS = 64
 
@@ -55,12 +55,11 @@ class Bridge:
         self._clients: dict[str, asyncio.Task[None]] = {}
 
     def look(self) -> None:
-        """Serve the pipes that are there now, and no others."""
+        """Serve any pipes that are new."""
         names: set[str] = set()
         with suppress(OSError):
             names = {found[1] for found in map(_PIPE.fullmatch, os.listdir(self._folder)) if found}
-        for name in self._clients.keys() - names:
-            self._clients.pop(name).cancel()
+        self._clients = {name: task for name, task in self._clients.items() if not task.done()}
         for name in sorted(names - self._clients.keys())[: _MOST_CLIENTS - len(self._clients)]:
             self._clients[name] = asyncio.create_task(self._serve(f"{self._folder}/{name}"))
 
@@ -73,20 +72,27 @@ class Bridge:
         calls: dict[object, asyncio.Task[None]] = {}
         ends: list[asyncio.BaseTransport] = []
         try:
-            out, _ = await loop.connect_write_pipe(asyncio.Protocol, _opened(f"{pipes}.out"))
+            writing = _opened(f"{pipes}.out", os.O_WRONLY)  # refused if its script has ended
+            out, _ = await loop.connect_write_pipe(asyncio.Protocol, writing)
             ends.append(out)
-            reading = asyncio.StreamReaderProtocol(lines)
-            ends.append((await loop.connect_read_pipe(lambda: reading, _opened(f"{pipes}.in")))[0])
+            reading, protocol = (
+                _opened(f"{pipes}.in", os.O_RDONLY),
+                asyncio.StreamReaderProtocol(lines),
+            )
+            ends.append((await loop.connect_read_pipe(lambda: protocol, reading))[0])
             while line := await _next_line(lines):
                 calls = {key: call for key, call in calls.items() if not call.done()}
                 self._take(line, calls, out)
         except OSError as error:
-            log.warning("A container's tools cannot be served: %s", error)
+            log.info("A container's tools are not served: %s", error)
         finally:
             for call in calls.values():
                 call.cancel()
             for end in ends:
                 end.close()
+        for suffix in (".open", ".in", ".out"):
+            with suppress(OSError):
+                os.unlink(pipes + suffix)
 
     def _take(
         self, line: bytes, calls: dict[object, asyncio.Task[None]], out: asyncio.WriteTransport
@@ -112,9 +118,9 @@ async def _next_line(lines: asyncio.StreamReader) -> bytes:
             return await lines.readline()
 
 
-def _opened(path: str) -> io.FileIO:
+def _opened(path: str, mode: int) -> io.FileIO:
     """The agent can put anything here: follow no link, and take nothing but a pipe."""
-    file = io.FileIO(os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW), "r+")
+    file = io.FileIO(os.open(path, mode | os.O_NONBLOCK | os.O_NOFOLLOW), "r+")
     if not stat.S_ISFIFO(os.fstat(file.fileno()).st_mode):
         file.close()
         raise OSError(f"{path} is not a pipe")

@@ -5,8 +5,9 @@ pipes=$folder/tools-$$
 mkfifo -m 600 "$pipes.out" "$pipes.in" || exit
 # Opened for both reading and writing, they outlast a restart of the backend.
 exec 3<>"$pipes.in" 4<>"$pipes.out"
-trap 'kill $!; rm -f "$pipes.in" "$pipes.out"; echo 1<>"$folder/nudge"' EXIT
+trap 'kill $!' EXIT
 trap exit HUP INT TERM
+: >"$pipes.open"
 echo 1<>"$folder/nudge"
 cat <&4 &
 cat >&3

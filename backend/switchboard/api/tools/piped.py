@@ -2,7 +2,7 @@
 
 import asyncio
 
-from starlette.types import Message
+from starlette.types import Message, Scope
 
 from switchboard.api.tools import serving
 from switchboard.workflow.host import Host
@@ -25,10 +25,10 @@ async def answer(host: Host, launch: str, message: bytes) -> bytes | None:
     async def send(part: Message) -> None:
         sent.append(part)
 
-    scope = {"type": "http", "method": "POST", "path": "/mcp", "query_string": b""}
+    scope: Scope = {"type": "http", "method": "POST", "path": "/mcp", "query_string": b""}
+    live = host.state.launch(launch)
+    scope[serving.CAPABILITY_KEY] = live and live.capability
     sessions = serving.sessions_of(host)
     async with sessions.run():
-        await sessions.handle_request(
-            scope | {"headers": _HEADERS, serving.LAUNCH: launch}, receive, send
-        )
+        await sessions.handle_request({**scope, "headers": _HEADERS}, receive, send)
     return b"".join(part.get("body", b"") for part in sent) or None
