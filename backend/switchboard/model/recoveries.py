@@ -22,6 +22,7 @@ class Cause(StrEnum):
     SERVER_LOST = "server_lost"
     TOOLS_MOVED = "tools_moved"
     MISSING_FOLDER = "missing_folder"
+    FRAME_GONE = "frame_gone"  # its worktree or its container
     DAMAGED_STORE = "damaged_store"
 
 
@@ -36,6 +37,7 @@ KINDS = {
     Cause.SERVER_LOST: RecoveryKind.SAFE_AUTO,
     Cause.TOOLS_MOVED: RecoveryKind.SAFE_AUTO,
     Cause.MISSING_FOLDER: RecoveryKind.MANUAL,
+    Cause.FRAME_GONE: RecoveryKind.MANUAL,
     Cause.DAMAGED_STORE: RecoveryKind.MANUAL,
 }
 

@@ -8,6 +8,7 @@ from switchboard.model.payloads import ControlTurn, Payload, PayloadState, TurnS
 from switchboard.model.recoveries import Cause, Recovery
 from switchboard.model.transitions import Transition, TransitionKind, TransitionState
 from switchboard.model.views import View
+from switchboard.model.worktrees import ContainerRun
 
 
 class State:
@@ -23,6 +24,7 @@ class State:
         self.payloads: dict[str, Payload] = {}
         self.control_turns: dict[str, ControlTurn] = {}  # by payload, likewise
         self.recoveries: dict[str, Recovery] = {}
+        self.containers: dict[str, ContainerRun] = {}  # by launch
 
     def launch(self, launch_id: str) -> Launch | None:
         return next((each for each in self.launches.values() if each.id == launch_id), None)

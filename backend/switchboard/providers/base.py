@@ -34,6 +34,7 @@ class Plan(Struct, frozen=True):
     read_only: bool = False
     profile: str = ""
     resume_arguments: tuple[str, ...] | None = None  # the profile's
+    tools_command: tuple[str, ...] | None = None  # in a container, an MCP server in the URL's place
 
     def hook(self, mode: HookMode) -> str:
         """A shell command line that runs our hook, which reads the event on its stdin."""
@@ -47,6 +48,14 @@ class Invocation(Struct, frozen=True):
     session: str | None = None  # the UUID that it will report, if that is known ahead
     status_folder: str | None = None  # a change to a file here calls for a new reading
     listener: str | None = None  # a shell script that reads a copy of the pane's output
+
+
+class Belongings(Struct, frozen=True):
+    """What a program needs of the user's files when it runs in a container."""
+
+    shared: tuple[str, ...] = ()  # folders, with its login and its conversations
+    guarded: tuple[str, ...] = ()  # read-only: they name commands that it would run on the host
+    copied: tuple[str, ...] = ()  # likewise, but it insists on writing to them
 
 
 class Watch(Flag):
@@ -65,6 +74,7 @@ class Signs(Struct, frozen=True):
     title_since: float = 0.0
     screen: str = ""  # only until the agent is up
     folder: str = ""  # the launch's; whatever writes there nudges the backend itself
+    inside: int | None = None  # in a container, the process that stands for the launch's own
 
 
 class Box(StrEnum):
@@ -101,6 +111,9 @@ class Provider:
 
     def invocation(self, plan: Plan) -> Invocation:
         return Invocation(list(plan.command))
+
+    def belongings(self, environment: Environment) -> Belongings:
+        return Belongings()
 
     def can_resume(self, session: Session) -> bool:
         return bool(session.transcript and os.path.exists(session.transcript))

@@ -25,7 +25,16 @@ from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
 from switchboard.providers import hooks, screens
-from switchboard.providers.base import CAPABILITY, SERVER, Box, Invocation, Plan, Provider, Signs
+from switchboard.providers.base import (
+    CAPABILITY,
+    SERVER,
+    Belongings,
+    Box,
+    Invocation,
+    Plan,
+    Provider,
+    Signs,
+)
 from switchboard.relay.folder import HookMode, LaunchFolder
 
 _HOOKS = {
@@ -40,6 +49,7 @@ _WAITER = {
     "rewakeSummary": "Message from Switchboard",
 }
 _PULSES = {"idle": Pulse.IDLE, "shell": Pulse.IDLE, "busy": Pulse.BUSY, "waiting": Pulse.WAITING}
+_GUARDED = "settings.json", "CLAUDE.md", "hooks", "commands", "agents", "skills", "plugins"
 _UNNAMED = Command("unnamed", "a background command")
 
 
@@ -79,18 +89,22 @@ class Claude(Provider):
         arguments += ["--resume" if plan.resume else "--session-id", session]
         if plan.read_only:
             arguments += ["--tools", "Read,Grep,Glob"]
-        server = {"type": "http", "url": plan.tools_url, "alwaysLoad": True}
-        headers = {"headers": {"Authorization": f"Bearer ${{{CAPABILITY}}}"}}
+        server = _server(plan) | {"alwaysLoad": True}
         arguments += [
-            *("--mcp-config", json.dumps({"mcpServers": {SERVER: server | headers}})),
+            *("--mcp-config", json.dumps({"mcpServers": {SERVER: server}})),
             *("--settings", plan.folder.file("settings.json") if files else settings),
             *("--append-system-prompt", f"{own_prompt}\n\n{plan.instructions}".strip()),
             *(["--", plan.prompt] if plan.prompt else []),
         ]
-        home = plan.environment.get("HOME") or os.path.expanduser("~")
-        config = plan.environment.get("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude")
-        statuses = os.path.join(plan.checkout, config, "sessions")
+        statuses = os.path.join(plan.checkout, _config_folder(plan.environment), "sessions")
         return Invocation(arguments, {"CLAUDE_CODE_TMUX_TRUECOLOR": "1"}, files, session, statuses)
+
+    def belongings(self, environment: Environment) -> Belongings:
+        config = _config_folder(environment)
+        state = (
+            f"{config}/.claude.json" if environment.get("CLAUDE_CONFIG_DIR") else f"{config}.json"
+        )
+        return Belongings((config,), tuple(f"{config}/{name}" for name in _GUARDED), (state,))
 
     def event(self, hook: bytes, at: float, pid: int | None) -> Event | None:
         decoded = hooks.decode(hook)
@@ -151,6 +165,18 @@ class Claude(Provider):
         self, launch: Launch, session: Session | None, meta: dict[str, Any]
     ) -> bool:
         return meta.get("claudecode/toolUseId") in launch.activity.calls
+
+
+def _config_folder(environment: Environment) -> str:
+    home = environment.get("HOME") or os.path.expanduser("~")
+    return environment.get("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude")
+
+
+def _server(plan: Plan) -> dict[str, object]:
+    if plan.tools_command:
+        return {"type": "stdio", "command": plan.tools_command[0], "args": plan.tools_command[1:]}
+    headers = {"Authorization": f"Bearer ${{{CAPABILITY}}}"}
+    return {"type": "http", "url": plan.tools_url, "headers": headers}
 
 
 def _status_file(launch: Launch, activity: Activity) -> str:

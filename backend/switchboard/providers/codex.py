@@ -23,6 +23,7 @@ from switchboard.providers import codex_hooks, hooks, screens
 from switchboard.providers.base import (
     CAPABILITY,
     SERVER,
+    Belongings,
     Box,
     Invocation,
     Plan,
@@ -73,6 +74,13 @@ class Codex(Provider):
         greeting = added_context("SessionStart", plan.instructions)
         return Invocation(arguments, files={GREETING: greeting})
 
+    def belongings(self, environment: Environment) -> Belongings:
+        home = _home(environment)
+        guarded = "hooks.json", "AGENTS.md", "rules", "prompts"
+        return Belongings(
+            (home,), tuple(f"{home}/{name}" for name in guarded), (f"{home}/config.toml",)
+        )
+
     def event(self, hook: bytes, at: float, pid: int | None) -> Event | None:
         decoded = hooks.decode(hook)
         if not decoded or not (event := hooks.event(decoded, at, pid)):
@@ -89,7 +97,7 @@ class Codex(Provider):
             return replace(screens.before_start(launch, signs), since=signs.title_since)
         background = activity.background
         if pulse is Pulse.IDLE and (background or activity.unfinished):
-            background = _left_running(launch)
+            background = _left_running(signs.inside or launch.pid)
         return Reading(pulse, signs.title_since, background=background)
 
     def box(self, launch: Launch, session: Session | None, capture: Capture) -> Box:
@@ -154,8 +162,7 @@ def _overrides(plan: Plan) -> dict[str, object]:
     return overrides | {
         "hooks.state": trusted,
         f"mcp_servers.{SERVER}": {
-            "url": plan.tools_url,
-            "bearer_token_env_var": CAPABILITY,
+            **_server(plan),
             "required": True,
             "default_tools_approval_mode": "approve",
             "omit_tools_from": ["deferred"],
@@ -164,6 +171,16 @@ def _overrides(plan: Plan) -> dict[str, object]:
         "shell_environment_policy.exclude": [*_users_exclusions(plan.environment), CAPABILITY],
         "tui.terminal_title": ["activity", "run-state", "thread-id"],
     }
+
+
+def _server(plan: Plan) -> dict[str, object]:
+    if plan.tools_command:
+        return {"command": plan.tools_command[0], "args": list(plan.tools_command[1:])}
+    return {"url": plan.tools_url, "bearer_token_env_var": CAPABILITY}
+
+
+def _home(environment: Environment) -> str:
+    return environment.get("CODEX_HOME") or os.path.join(environment.get("HOME", ""), ".codex")
 
 
 def _toml(value: object) -> str:
@@ -176,9 +193,8 @@ def _toml(value: object) -> str:
 
 def _users_exclusions(environment: Environment) -> list[str]:
     """Ours would replace them, and so show the agent's shell what the user hid from it."""
-    home = environment.get("CODEX_HOME") or os.path.join(environment.get("HOME", ""), ".codex")
     with suppress(OSError, ValueError, KeyError, TypeError):
-        config = tomllib.loads(Path(home, "config.toml").read_text("utf-8-sig"))
+        config = tomllib.loads(Path(_home(environment), "config.toml").read_text("utf-8-sig"))
         return list(config["shell_environment_policy"]["exclude"])
     return []
 
@@ -191,11 +207,11 @@ def _is_side_chat(rollout: str | None) -> bool:
     return False
 
 
-def _left_running(launch: Launch) -> tuple[Command, ...]:
+def _left_running(agent: int) -> tuple[Command, ...]:
     """No hook reports the end of a background command, so look for its process."""
     commands = {
         pid: Command(f"{pid}:{born}", one_line(_without_shell(pid), 80), pid)
-        for pid in processes.descendants(launch.pid)
+        for pid in processes.descendants(agent)
         if "CODEX_THREAD_ID" in processes.environment(pid) and (born := processes.birth(pid))
     }
     return tuple(each for pid, each in commands.items() if processes.parent(pid) not in commands)

@@ -17,8 +17,9 @@ class Shell(Provider):
         return (environment.get("SHELL") or "/bin/sh",)
 
     def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading:
-        group = processes.foreground_group(launch.pid)
-        if group and group > 0 and group != launch.pid:
-            for job in processes.group_members(group, launch.pid):
+        shell = signs.inside or launch.pid
+        group = processes.foreground_group(shell)
+        if group and group > 0 and group != shell:
+            for job in processes.group_members(group, shell):
                 return Reading(Pulse.BUSY, detail=one_line(processes.command_line(job)), job=job)
         return Reading(Pulse.IDLE)

@@ -86,12 +86,12 @@ LIVE: tuple[Table[Any], ...] = (
         key="payload",
     ),
     Table(Recovery, "recoveries", "NOT resolved", lambda recovery: not recovery.resolved),
+    Table(ContainerRun, "containers", nested=("engine",)),
 )
 _READ_ON_DEMAND: tuple[Table[Any], ...] = (
     Table(Result, "results"),
     Table(Worktree, "worktrees", nested=("copies",)),
     Table(Checkpoint, "checkpoints", nested=("session", "frontier", "queue")),
-    Table(ContainerRun, "containers", nested=("engine",)),
 )
 _BY_RECORD = {table.record: table for table in (*LIVE, *_READ_ON_DEMAND)}
 

@@ -7,7 +7,7 @@ from switchboard.model.frames import Frame, FrameOutcome
 from switchboard.model.payloads import Payload, PayloadKind
 from switchboard.model.transitions import Step, TransitionState
 from switchboard.store import frames, payloads, transitions
-from switchboard.workflow import close, focus, foreground
+from switchboard.workflow import close, focus, foreground, notes
 from switchboard.workflow.host import Host
 
 _INSTRUCTIONS = {
@@ -73,6 +73,7 @@ async def take(host: Host, frame: Frame, payload: Payload, turn: str) -> None:
     child = host.state.frames.get(payload.sender or "")
     async with host.store.transaction() as change:
         await payloads.claim(change, payload, turn)
+        await notes.delivered(change, frame, payload)
         if payload.kind is PayloadKind.BRIEF:
             await foreground.take(host, change, frame)
         if payload.kind is PayloadKind.HANDOFF and child:
@@ -92,8 +93,13 @@ async def worded(host: Host, frame: Frame, payload: Payload, *, repeated: bool) 
     words = (_IN_BACKGROUND if unwatched else _INSTRUCTIONS[payload.kind]).format(sender=name)
     if payload.kind is PayloadKind.BRIEF and frame.read_only:
         words += " This checkout is read-only for you."
+    if payload.kind is PayloadKind.BRIEF and frame.branch:
+        words += f" You have a git worktree of your own, on {frame.branch}. Commit your work there."
     if sender and sender.branch and payload.kind in (PayloadKind.HANDOFF, PayloadKind.REPORT):
-        words += f" Its work is on the branch {sender.branch}, in {sender.checkout}."
+        words += (
+            f" Its work is on the branch {sender.branch}, in {sender.checkout}."
+            f" `swbctl frame merge --frame {sender.id[:8]}` merges it."
+        )
     return Claim(
         payload, name, f"You have claimed this before. {words}" if repeated else words, repeated
     )

@@ -18,7 +18,7 @@ from switchboard.store import frames, launches, payloads, recoveries, results
 from switchboard.store.database import Transaction
 from switchboard.terminal import panes
 from switchboard.terminal.control import Gone, Refused
-from switchboard.workflow import consequences, focus, observe, tracking
+from switchboard.workflow import consequences, containers, focus, observe, tracking, worktrees
 from switchboard.workflow.host import Host
 
 # Closing the pane hangs up on the agent. These follow, so many seconds later.
@@ -44,7 +44,7 @@ async def stopped(host: Host, frame: str) -> None:
     def over() -> bool:
         return not ((launch := host.state.launches.get(frame)) and launch.stopping)
 
-    await host.until(over, STOP_PATIENCE + 2)
+    await host.until(over, worktrees.STOP_PATIENCE)
 
 
 async def screen_of(host: Host, launch: Launch) -> str:
@@ -60,7 +60,8 @@ async def finish_all(host: Host) -> None:
         process = host.processes[launch.frame]
         lost = launch.generation != host.tmux.generation
         if process.exited:
-            await _finish(host, launch)
+            if not containers.may_be_running(host, launch.id):
+                await _finish(host, launch)
         elif launch.stopping or lost:
             await _press(host, launch)
         elif launch.frame not in host.state.frames:

@@ -19,6 +19,7 @@ from switchboard.model.frames import Badge, Changes, Recipe
 from switchboard.model.views import Client
 from switchboard.paths import Paths
 from switchboard.providers.table import PROVIDERS
+from switchboard.relay.bridge import Bridge
 from switchboard.relay.link import Link
 from switchboard.store.database import Store
 from switchboard.terminal.display import Display
@@ -37,6 +38,9 @@ class ToolServer(Protocol):
 
     def listen(self, port: int) -> bool:
         """Serve them at this one too. False if another program has it."""
+
+    def answer(self, launch: str, message: bytes) -> Awaitable[bytes | None]:
+        """The reply, on one line, to a JSON-RPC message that came through that launch's pipes."""
 
 
 class Order(Struct, frozen=True):
@@ -68,6 +72,8 @@ class Process:
     jobs: set[int] = field(default_factory=set)  # processes whose end is being watched for
     context: str | None = None  # what its prompt hook prints
     served: bool | None = None  # its tools' port is ours
+    inside: int | None = None  # in a container, the agent's own process
+    bridge: Bridge | None = None  # in a container, the way to its tools
 
 
 class Host:
@@ -96,6 +102,9 @@ class Host:
         self.calling: set[str] = set()  # those that want attention
         self.unobserved: set[str] = set()
         self.closed: list[str] = []  # those whose checkouts have yet to be released
+        self.placing: set[str] = set()  # those for which this backend has made a worktree
+        self.restoring: set[str] = set()  # those whose worktrees are half restored
+        self.container_jobs: set[tuple[str, str]] = set()  # that have been begun, by launch
         # By checkout.
         self.changes: dict[str, Changes | None] = {}
         self.uncounted: dict[str, bool] = {}

@@ -16,12 +16,22 @@ from switchboard.model.payloads import SENTENCE, ControlTurn, TurnState, Way
 from switchboard.providers.base import CAPABILITY, Invocation, Plan, Provider, Watch
 from switchboard.providers.instructions import instructions
 from switchboard.providers.table import PROVIDERS
-from switchboard.relay import link
+from switchboard.relay import bridge, link
 from switchboard.relay.folder import LaunchFolder
 from switchboard.store import frames, launches, payloads
 from switchboard.terminal import options, panes
 from switchboard.terminal.panes import Pane, Role
-from switchboard.workflow import environment, foreground, orders, reconcile, scenes, tools, tracking
+from switchboard.workflow import (
+    containing,
+    environment,
+    foreground,
+    health,
+    orders,
+    reconcile,
+    scenes,
+    tools,
+    tracking,
+)
 from switchboard.workflow.host import Host, Order
 from switchboard.workflow.lookup import FRAME_VARIABLE
 
@@ -41,6 +51,8 @@ async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False)
     folder = LaunchFolder(host.paths.launches, launch_id)
     plan = await _plan(host, frame, order, folder, fresh, SENTENCE if turn else None)
     invocation = provider.invocation(plan)
+    if frame.container:
+        invocation = await containing.enclose(host, frame, launch_id, provider, plan, invocation)
 
     await reconcile.ensure_tmux(host, order.environment)
     await scenes.arrange(host, only=frame.view)
@@ -97,6 +109,7 @@ async def _plan(
     host: Host, frame: Frame, order: Order, folder: LaunchFolder, fresh: bool, prompt: str | None
 ) -> Plan:
     provider = PROVIDERS[order.recipe.kind]
+    health.check_present(host, frame)
     if not os.path.isdir(frame.checkout):
         raise BadInput(
             "missing_folder",
@@ -127,6 +140,7 @@ async def _plan(
         read_only=frame.read_only,
         profile=order.profile,
         resume_arguments=settings.resume if settings else None,
+        tools_command=bridge.command(folder) if frame.container else None,
     )
 
 

@@ -101,7 +101,7 @@ async def _read(host: Host, launch: Launch, provider: Provider) -> Reading | Non
     process = host.processes[launch.frame]
     if process.exited or launch.stopping or os.path.exists(process.link.folder.orders):
         return None
-    signs = Signs(time.time(), folder=process.link.folder.path)
+    signs = Signs(time.time(), folder=process.link.folder.path, inside=process.inside)
     try:
         if Watch.TITLE in provider.watch:
             title = await panes.title(host.tmux, launch.pane)

@@ -15,7 +15,15 @@ from switchboard.model.payloads import Payload, PayloadKind, PayloadState
 from switchboard.model.transitions import Transition, TransitionKind, TransitionState
 from switchboard.providers.table import PROVIDERS
 from switchboard.store import payloads
-from switchboard.workflow import children, environment, lookup, observe, orders, preparing
+from switchboard.workflow import (
+    children,
+    containing,
+    environment,
+    lookup,
+    observe,
+    orders,
+    preparing,
+)
 from switchboard.workflow.host import Host, Order, operation
 from switchboard.workflow.placing import Placement, placed
 
@@ -41,6 +49,8 @@ async def push(
         _check_parent(host, lookup.still_open(host, parent), asked)
     order = await _order(host, caller, parent, asked)
     child = _drafted(parent, asked, order)
+    if child.container:
+        containing.engine_for(host, order.environment)
     async with placed(host, parent, child, asked.placement, order) as (child, warning):
         async with operation(host):
             await observe.refresh(host, parent.id)
@@ -110,7 +120,8 @@ def _drafted(parent: Frame, asked: Push, order: Order) -> Frame:
         children.draft(parent, asked.title, order.profile),
         background=asked.background,
         read_only=read_only and provider.can_be_read_only,
-        container=(parent.container or Container()) if asked.container else None,
+        # A task would otherwise be a way out of its parent's container.
+        container=parent.container or (Container() if asked.container else None),
     )
 
 

@@ -19,8 +19,8 @@ from switchboard.workflow import (
     profiles,
     projection,
     recover,
+    repair,
     tracking,
-    worktrees,
 )
 from switchboard.workflow.host import Host, operation
 
@@ -46,12 +46,12 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
             elif launch.frame not in host.state.frames:
                 host.closed.append(launch.frame)
         await _find_hidden_tmux(host)
+        await repair.begin(host)
     await recover.look_at_folders(host)
     live = {launch.id for launch in host.state.launches.values()}
     for name in set(os.listdir(host.paths.launches)) - live:
         shutil.rmtree(os.path.join(host.paths.launches, name), ignore_errors=True)
     await profiles.heal(host)
-    host.spawn(worktrees.repair(host))
     host.spawn(projection.resume(host))
     asyncio.get_running_loop().call_later(AFTER_FIRST_ANSWER, _watch_config, host)
 

@@ -39,4 +39,6 @@ def follow_job(host: Host, launch: Launch, pid: int) -> None:
 def forget(host: Host, launch: Launch) -> None:
     if process := host.processes.pop(launch.frame, None):
         process.link.close()
+        if process.bridge:
+            process.bridge.close()
     LaunchFolder(host.paths.launches, launch.id).remove()

@@ -34,6 +34,7 @@ from switchboard.workflow import (
     prompts,
     push,
     reports,
+    worktrees,
 )
 from switchboard.workflow.host import Host, operation
 from switchboard.workflow.placing import Placement
@@ -86,7 +87,8 @@ async def task_close(host: Host, caller: Caller, request: TaskClose) -> FrameDet
         )
     for frame in closed:
         await ending.stopped(host, frame.id)
-    return await describe.detail(host, child, _trouble(host, *closed))
+    kept = await worktrees.after_close(host, closed)
+    return await describe.detail(host, child, _trouble(host, *closed) or kept)
 
 
 @handles

@@ -8,6 +8,7 @@ import random
 import socket
 from contextlib import suppress
 from importlib import import_module
+from typing import cast
 
 from switchboard.errors import SwitchboardError
 from switchboard.workflow.host import Host
@@ -38,6 +39,10 @@ class Ports:
             self._open.append(port)
             self._host.spawn(self.serve(listener))
         return True
+
+    async def answer(self, launch: str, message: bytes) -> bytes | None:
+        piped = await asyncio.to_thread(import_module, "switchboard.api.tools.piped")
+        return cast(bytes | None, await piped.answer(self._host, launch, message))
 
     async def serve(self, listener: socket.socket) -> None:
         loop, wanted = asyncio.get_running_loop(), asyncio.Event()

@@ -23,7 +23,7 @@ from switchboard.workflow import launching
 from switchboard.workflow.host import Host
 
 _LARGEST_CALL = 1024 * 1024
-_CAPABILITY = "switchboard.capability"
+CAPABILITY_KEY = "switchboard.capability"
 _ABOUT = "Hands a task to a fresh agent and brings its result back. For the main conversation only."
 _NO_CAPABILITY = {
     "code": "bad_capability",
@@ -32,9 +32,9 @@ _NO_CAPABILITY = {
 }
 
 
-async def serve(host: Host, listener: socket.socket) -> None:
+def sessions_of(host: Host) -> StreamableHTTPSessionManager:
     names = [f"{name}:*" for name in ("127.0.0.1", "localhost")]
-    sessions = StreamableHTTPSessionManager(
+    return StreamableHTTPSessionManager(
         _server(host),
         json_response=True,
         stateless=True,  # so that a restart of ours is invisible
@@ -42,10 +42,14 @@ async def serve(host: Host, listener: socket.socket) -> None:
         max_request_body_size=_LARGEST_CALL,
     )
 
+
+async def serve(host: Host, listener: socket.socket) -> None:
+    sessions = sessions_of(host)
+
     async def admit(scope: Scope, receive: Receive, send: Send) -> None:
         bearer = Headers(scope=scope).get("authorization", "").removeprefix("Bearer ")
         if (hashed := launching.hashed(bearer)) in host.trials or _holder(host, hashed):
-            await sessions.handle_request({**scope, _CAPABILITY: hashed}, receive, send)
+            await sessions.handle_request({**scope, CAPABILITY_KEY: hashed}, receive, send)
         else:
             await JSONResponse({"error": _NO_CAPABILITY}, 401)(scope, receive, send)
 
@@ -72,7 +76,7 @@ def _server(host: Host) -> Server[Any]:
     ]
 
     async def list_tools(context: Any, _: object) -> mcp_types.ListToolsResult:
-        hashed = context.request.scope[_CAPABILITY]
+        hashed = context.request.scope[CAPABILITY_KEY]
         if launch := _holder(host, hashed):
             host.processes[launch.frame].link.open_gate()
         elif trial := host.trials.get(hashed):
@@ -82,7 +86,7 @@ def _server(host: Host) -> Server[Any]:
     async def call_tool(
         context: Any, call: mcp_types.CallToolRequestParams
     ) -> mcp_types.CallToolResult:
-        launch, meta = _holder(host, context.request.scope[_CAPABILITY]), dict(call.meta or {})
+        launch, meta = _holder(host, context.request.scope[CAPABILITY_KEY]), dict(call.meta or {})
         calling = table.call(
             host, launch.id if launch else "", call.name, call.arguments or {}, meta
         )
