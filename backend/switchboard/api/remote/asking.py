@@ -31,7 +31,7 @@ async def replies(
         async with aclosing(channel.replies(request)) as lines:
             async for line in lines:
                 link.wake()  # the request may have started a backend that was stopped
-                yield reports.labelled(line, link.other.name)
+                yield reports.labelled_reply(line, link.other.name)
     except Dropped:
         raise problems.unanswered(link.other) from None
 

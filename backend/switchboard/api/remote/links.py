@@ -11,18 +11,17 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from switchboard.api.remote import problems, reports
+from switchboard.api.remote import news, problems, reports
 from switchboard.api.remote.link import Link
 from switchboard.api.remote.ssh import Ssh
 from switchboard.api.wire import FrameInfo, Status
 from switchboard.errors import BadInput, SwitchboardError
 from switchboard.model import hosts as model
 from switchboard.model.callers import Caller, Environment
-from switchboard.model.frames import Badge
 from switchboard.model.hosts import OtherHost
 from switchboard.store import hosts
 from switchboard.text import one_line
-from switchboard.workflow import attention, environment
+from switchboard.workflow import environment
 from switchboard.workflow.host import Host
 
 _AFTER_FIRST_ANSWER, _APART = 0.3, 0.02
@@ -99,6 +98,7 @@ class Links:
             await hosts.delete(change, link.other)
         del self.by_name[link.other.name]
         link.close()
+        news.count_waiting(self._host, self.by_name.values())
         self._host.spawn(self._stop_sharing(link.ssh))
 
     def _open(self, other: OtherHost, known: Status | None, after: float = 0.0) -> None:
@@ -138,7 +138,8 @@ class Links:
             self._refuse_twin(link)
             self._save_soon(link)
         if before:
-            self._tell(before, link.status)
+            news.tell(self._host, before, link.status, self.on_badge)
+        news.count_waiting(self._host, self.by_name.values())
         self._host.publish()
 
     def _refuse_twin(self, link: Link) -> None:
@@ -158,18 +159,6 @@ class Links:
     def _forget(self, link: Link) -> None:
         link.known = link.status = reports.empty(link.other.name)
         self._save_soon(link)
-
-    def _tell(self, before: Status, now: Status) -> None:
-        badges = {frame.id: frame.status for frame in before.frames}
-        calling = {frame.id: frame.status for frame in before.frames if frame.attention}
-        in_sight = {view.frame for view in now.views if view.clients and not view.shell}
-        for frame in now.frames:
-            if badges.get(frame.id, Badge.STOPPED) is not frame.status:
-                self.on_badge(frame)
-            news = frame.attention and calling.get(frame.id) is not frame.status
-            if news and frame.id not in in_sight:
-                title = f"{frame.title} on {frame.host}"
-                attention.ring(self._host, title, frame.status, frame.notice or frame.line)
 
     def _save_soon(self, link: Link) -> None:
         if not self._unsaved:

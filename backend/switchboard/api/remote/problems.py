@@ -1,5 +1,6 @@
 """Why a host is offline, and the command that puts it right."""
 
+import re
 import shlex
 
 from switchboard.api.remote import ssh
@@ -68,7 +69,8 @@ def of_exit(other: OtherHost, line: ssh.Ssh, status: int, said: str) -> Problem:
     if "Permission denied" in said or "Too many authentication failures" in said:
         remedy = f"{connect} to sign in, or give ssh a key that it can use unasked."
         return NeedsPerson("denied", "It asks for a password, or for another key.", remedy)
-    return Problem("unreachable", f"{last}.", _BY_ITSELF)
+    cause = re.sub(r"^(ssh|\w+_\w+): ", "", last)  # less the name of one of ssh's functions
+    return Problem("unreachable", f"{cause[:1].upper()}{cause[1:]}.", _BY_ITSELF)
 
 
 def of_backend(other: OtherHost, error: SwitchboardError) -> Problem:

@@ -19,6 +19,13 @@ def labelled(value: bytes, name: str) -> bytes:
     return _HOST_FIELD.sub(lambda _: field, value)
 
 
+def labelled_reply(line: bytes, name: str) -> bytes:
+    """A refusal's remedy must work when it is typed here."""
+    if line.startswith(b"0 "):
+        return labelled(line, name)
+    return line.replace(b"`swbctl ", f"`swbctl --host {name} ".encode())
+
+
 def read(value: bytes | None, name: str) -> Status | None:
     """None for one that another version wrote."""
     try:
