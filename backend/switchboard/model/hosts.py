@@ -41,7 +41,11 @@ class Visit(Struct, frozen=True):
 
     @classmethod
     def from_word(cls, word: str) -> "Visit":
-        return msgspec.json.decode(base64.urlsafe_b64decode(word), type=cls)
+        try:
+            return msgspec.json.decode(base64.urlsafe_b64decode(word), type=cls)
+        except (ValueError, msgspec.DecodeError):
+            message = "The visit cannot be read."
+            raise BadInput("bad_visit", message, "Use one version on both hosts.") from None
 
 
 def check(other: OtherHost) -> None:

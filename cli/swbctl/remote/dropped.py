@@ -22,10 +22,10 @@ _RESET = (
 _TAKE_SCREEN, _CLEAR, _LEAVE_SCREEN = "\x1b[?1049l\x1b[?1049h", "\x1b[H\x1b[2J", "\x1b[?1049l"
 
 
-def sit_out(visit: Visit) -> tuple[list[str], bool]:
+def sit_out(word: str) -> tuple[list[str], bool]:
     """The ssh command to run next, and whether the user asked for it. Ctrl+C gives up."""
     with _screen():
-        return asyncio.run(_wait(visit))
+        return asyncio.run(_wait(Visit.from_word(word)))
 
 
 @contextmanager

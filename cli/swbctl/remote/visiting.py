@@ -1,53 +1,48 @@
-"""Holds a terminal while it shows another host's view, and afterwards takes it back."""
+"""Holds a terminal while it shows another host's view, and afterwards takes it back.
 
-import os
+A person waits on this path, so the typed client is loaded only if the link drops.
+"""
+
 import subprocess
 import time
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from swbctl import main, output
 from swbctl.commands.shapes import load
-from switchboard.api.client import Client
-from switchboard.api.remote.ssh import FAILED
-from switchboard.api.requests.hosts import VisitRoute
+from switchboard.api.remote.framing import SSH_FAILED
 from switchboard.errors import SwitchboardError
-from switchboard.model.hosts import Visit
 
-_LOOK = "COLORTERM", "COLORFGBG", "NO_COLOR"
 _BRIEF, _MOST_BRIEF = 2.0, 5  # so many stays of so few seconds, in a row, are no dropped link
 
 
-def visit(word: str) -> int:
-    look = {name: os.environ[name] for name in _LOOK if name in os.environ}
-    plan = replace(Visit.from_word(word), look=look)
+def visit(word: str, origin: str, *ssh: str) -> int:
+    """`word` is the visit, and `origin` the view to come back to, or empty."""
     try:
-        status = _stay(plan)
+        status = _stay(word, list(ssh))
     except KeyboardInterrupt:
-        status = 0 if plan.origin else main.Interrupted.status
+        status = 0 if origin else main.Interrupted.status
     except SwitchboardError as error:
         output.error(error, as_json=False)
         status = error.status
-    if not plan.origin:
+    if not origin:
         return status
     if status:
         with suppress(EOFError, KeyboardInterrupt):
             input("Press Enter to go back. ")
-    return main.run(["view", "attach", f"--view={plan.origin}"], {})
+    return main.run(["view", "attach", f"--view={origin}"], {})
 
 
-def _stay(plan: Visit) -> int:
-    command, brief = Client().call(VisitRoute(plan)), 0
+def _stay(word: str, ssh: list[str]) -> int:
+    brief = 0
     while True:
         began = time.monotonic()
-        if (status := run_ssh(command)) != FAILED:
+        if (status := run_ssh(ssh)) != SSH_FAILED:
             return status
         brief = brief + 1 if time.monotonic() - began < _BRIEF else 0
         if brief == _MOST_BRIEF:
-            message = f"{plan.host} answers, but ssh cannot keep a terminal open there."
+            message = "The host answers, but ssh cannot keep a terminal open there."
             raise SwitchboardError("cannot_attach", message, "Check that `ssh -t` works.")
-        command, asked_for = load("remote.dropped.sit_out")(plan)
+        ssh, asked_for = load("remote.dropped.sit_out")(word)
         if asked_for:
             brief = 0
 
@@ -59,4 +54,4 @@ def run_ssh(command: list[str]) -> int:
     except OSError as error:
         message = f"Cannot run {command[0]}: {error.strerror}."
         raise SwitchboardError("no_ssh", message, "Install OpenSSH's client.") from None
-    return FAILED if status < 0 else status
+    return SSH_FAILED if status < 0 else status

@@ -23,7 +23,7 @@ from switchboard.api.requests.hosts import (
 )
 from switchboard.api.wire import HostInfo, Status
 from switchboard.model.callers import Caller
-from switchboard.model.hosts import HOPS_VARIABLE, HOST_VARIABLE, OtherHost
+from switchboard.model.hosts import HOPS_VARIABLE, HOST_VARIABLE, OtherHost, Visit
 from switchboard.terminal import clients
 from switchboard.workflow import enter, environment, lookup
 from switchboard.workflow.host import Host, operation
@@ -91,14 +91,15 @@ async def visit_route(host: Host, caller: Caller, request: VisitRoute) -> list[s
 
 @handles
 async def visit_arrive(host: Host, caller: Caller, request: VisitArrive) -> Arrival:
-    visit, session = request.visit, caller.variables()
+    visit = Visit.from_word(request.word)
+    session = caller.variables() | visit.look
     variables = await environment.of_login(session) | host.paths.variables()
     variables |= {name: session[name] for name in _OF_THE_TERMINAL if name in session}
     variables |= {HOPS_VARIABLE: str(visit.hops), HOST_VARIABLE: visit.host}
     joined = os.fsencode("\0".join(f"{name}={value}" for name, value in variables.items()))
     async with operation(host):
         stay = arrivals(host).arrive(visit, request.pid)
-        if stay.onward:
+        if stay.onward and stay.onward.host in links(host).by_name:
             return Arrival(command=entering.command(host, stay.onward), environment=joined)
         view = host.state.views.get(stay.view) or await lookup.view(host, caller, visit.view)
         visitor = Caller(environment=joined, size=caller.size)

@@ -8,6 +8,7 @@ from switchboard.api.remote import asking
 from switchboard.api.remote.arrivals import arrivals
 from switchboard.api.remote.framing import WORD
 from switchboard.api.remote.link import Link
+from switchboard.api.remote.links import links
 from switchboard.api.requests.views import ViewEnter
 from switchboard.api.wire import Attachment
 from switchboard.errors import BadInput, Blocked
@@ -17,6 +18,8 @@ from switchboard.model.views import Client
 from switchboard.terminal import clients
 from switchboard.workflow import visiting, windows
 from switchboard.workflow.host import Host, operation
+
+_LOOK = "COLORTERM", "COLORFGBG", "NO_COLOR"
 
 
 async def attach(
@@ -29,10 +32,11 @@ async def attach(
 ) -> Attachment:
     async with host.lock:
         client = await visiting.calling_client(host, caller)
-    hops = _hops(link, processes.environment(client.pid) if client else caller.variables())
+    terminal = processes.environment(client.pid) if client else caller.variables()
+    hops, look = _hops(link, terminal), {name: terminal[name] for name in _LOOK if name in terminal}
     view = await asking.ask(link, caller, await named(link, target), request_id)
     origin = client.view if client else None
-    visit = Visit(str(uuid4()), link.other.name, view.id, hops, read_only, origin)
+    visit = Visit(str(uuid4()), link.other.name, view.id, hops, read_only, origin, look)
     if not client:
         return Attachment(view=view, command=command(host, visit))
     async with operation(host):
@@ -58,7 +62,8 @@ async def named(link: Link, target: ViewEnter) -> ViewEnter:
 def command(host: Host, visit: Visit) -> list[str]:
     instance = [f"{name}={value}" for name, value in host.paths.variables().items()]
     program = sys.executable, "-P", "-m", "switchboard_app"
-    return ["env", *instance, *program, WORD, "visit", visit.word()]
+    ssh = links(host).named(visit.host).ssh.visit(word := visit.word())
+    return ["env", *instance, *program, WORD, "visit", word, visit.origin or "", *ssh]
 
 
 def _hops(link: Link, terminal: Environment) -> int:

@@ -6,6 +6,7 @@ and a line of that request or of its replies. The number alone hangs up, from ei
 
 GREETING = b"switchboard-bridge "  # and its version. Every version must begin like this.
 LONGEST_LINE = 1 << 28
+SSH_FAILED = 255  # ssh's own exit status, as against that of the remote command
 WORD = "__remote"  # the first argument of the swbctl programs that only other hosts run
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from switchboard.api.remote import ssh
+from switchboard.api.remote.framing import SSH_FAILED
 from switchboard.errors import BadInput, Blocked, SwitchboardError
 from switchboard.model.hosts import OtherHost
 from switchboard.text import one_line
@@ -58,7 +59,7 @@ def of_exit(other: OtherHost, line: ssh.Ssh, status: int, said: str) -> Problem:
         return NeedsPerson("no_swbctl", f"There is no swbctl {where}.", remedy)
     if status == BadInput.status and "swbctl" in said:
         return other_version("another version")
-    if status != ssh.FAILED:
+    if status != SSH_FAILED:
         remedy = f"Check `{line.by_hand()} swbctl --version`."
         return NeedsPerson("no_bridge", f"swbctl did not run there: {last}.", remedy)
     if "HOST IDENTIFICATION HAS CHANGED" in said or "REVOKED HOST KEY" in said:

@@ -8,7 +8,6 @@ from switchboard.api.remote.framing import WORD
 from switchboard.model.hosts import OtherHost
 from switchboard.paths import Paths
 
-FAILED = 255  # ssh's own exit status, as against that of the remote command
 NOT_FOUND = 127
 
 # The user's `[ssh] command` comes before these, and ssh takes the first value that it is given.

@@ -54,5 +54,5 @@ class VisitRoute(Request[list[str]], frozen=True):
 class VisitArrive(Request[Arrival], frozen=True):
     """Made on the visited host. A visit that has been here goes back to where it was."""
 
-    visit: Visit
+    word: str  # the visit
     pid: int
