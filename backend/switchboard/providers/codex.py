@@ -218,4 +218,5 @@ def _left_running(agent: int) -> tuple[Command, ...]:
 
 
 def _without_shell(pid: int) -> str:
-    return re.sub(r"^.*\b\w*sh -l?c ", "", processes.command_line(pid), count=1)
+    """Codex wraps a command in shells, some with scripts of its own."""
+    return re.sub(r"(?s)^.*\b\w*sh'? -l?c ", "", processes.command_line(pid), count=1).strip("'")

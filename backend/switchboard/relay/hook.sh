@@ -44,13 +44,14 @@ if ! backend_lives && [ -e "$run/revive" ]; then
     /bin/sh "$run/revive" </dev/null >/dev/null &
 fi
 
+# The backend holds the gate until this launch has been given its tools.
+[ "$1" != record ] && [ -p "$folder/gate" ] && read -r _ <"$folder/gate"
 case $1 in
 start)
-    # The backend holds the gate until this launch has been given its tools.
-    [ -p "$folder/gate" ] && read -r _ <"$folder/gate"
     [ -s "$folder/greeting" ] && cat "$folder/greeting"
     ;;
 prompt)
+    [ -e "$folder/gate-opened" ] && sleep 0.15
     [ -s "$folder/context" ] && cat "$folder/context"
     ;;
 esac

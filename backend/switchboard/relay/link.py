@@ -11,6 +11,9 @@ from pathlib import Path
 from switchboard.model.callers import Environment
 from switchboard.relay.folder import LaunchFolder
 
+_SENDING = 0.05
+_TAKING_IN = 3.0  # for this long, a prompt waits a moment for the agent to take its tools in
+
 
 class Link:
     def __init__(self, folder: LaunchFolder, nudged: Callable[[], object]) -> None:
@@ -37,8 +40,13 @@ class Link:
         send()
 
     def open_gate(self) -> None:
+        """The launch is being sent its tools."""
+        self._loop.call_later(_SENDING, self._open_gate)
+
+    def _open_gate(self) -> None:
         with suppress(FileNotFoundError):
-            os.unlink(self.folder.gate)
+            os.rename(self.folder.gate, just_opened := Path(f"{self.folder.gate}-opened"))
+            self._loop.call_later(_TAKING_IN, lambda: just_opened.unlink(missing_ok=True))
         self._drop(self.folder.gate)
 
     def close(self) -> None:
