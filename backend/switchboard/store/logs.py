@@ -88,8 +88,13 @@ async def inherit(change: Transaction, frame: Frame, base: Log, note: Item) -> N
     await append(change, frame, batch(log, [note]), log)
 
 
-async def set_usage(change: Transaction, frame: Frame, usage: Usage) -> None:
+async def set_usage(change: Transaction, frame: Frame, usage: Usage | None) -> None:
     await change.update(frame, usage=usage)
+
+
+async def flush(store: Store) -> None:
+    """Empty the write-ahead log now, or a commit that a switch waits for would have to."""
+    await store.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 async def between(store: Store, log: Log, after: int, before: int) -> list[tuple[int, Item]]:

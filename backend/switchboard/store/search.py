@@ -14,7 +14,7 @@ _COMPLETIONS = 40
 _SHORTEST_PREFIX = 3
 _CANDIDATES = 1000  # the newest matches, among which each frame gets its share of the hits
 _SHARE = 5
-_MERGED_PAGES = 64
+_MERGED_PAGES = 32
 _PAPERS_AT_ONCE = 100
 
 
@@ -70,14 +70,11 @@ async def frames_of(store: Store, matches: list[Match]) -> dict[str, Frame]:
     return {frame.id: frame for frame in found}
 
 
-async def tidy(store: Store) -> bool:
-    """Merge a little of the index. False once there is nothing to merge."""
+async def tidy(store: Store) -> None:
+    """Merge a little of the index."""
     async with store.transaction(durable=False) as change:
-        [(before,)] = await change.execute("SELECT total_changes()")
         merge = "INSERT INTO items_index (items_index, rank) VALUES ('merge', ?)"
         await change.execute(merge, _MERGED_PAGES)
-        [(after,)] = await change.execute("SELECT total_changes()")
-    return bool(after - before > 1)
 
 
 async def _completions(store: Store, start: str) -> list[str]:

@@ -7,7 +7,7 @@ that it carried stands in their place.
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 
 from msgspec.structs import replace
 
@@ -24,7 +24,9 @@ from switchboard.store.sources import Source, SourceState
 FLUSH_SECONDS = 1.0  # by when a provider has written down what it did
 
 
-async def ingest(store: Store, frame_id: str) -> AsyncGenerator[bool, None]:
+async def ingest(
+    store: Store, frame_id: str, usage_changed: Callable[[], None] = lambda: None
+) -> AsyncGenerator[bool, None]:
     """Yields after each commit, saying whether more is known to wait. Raises `Stale` in a race."""
     if not (frame := await frames.get(store, frame_id)):
         return
@@ -58,8 +60,10 @@ async def ingest(store: Store, frame_id: str) -> AsyncGenerator[bool, None]:
             async with store.transaction(durable=False) as change:
                 await sources.advance(change, source, reached)
                 log = await logs.append(change, frame, batch, moved)
-                if usage and usage != frame.usage and not more:
+                if counted := usage != frame.usage and not more:
                     await logs.set_usage(change, frame, usage)
+            if counted:
+                usage_changed()
             source = reached
             yield more
     # No answer has followed these yet, or none ever will.

@@ -17,6 +17,7 @@ from switchboard.workflow.ingest import FLUSH_SECONDS, ingest
 
 _GATHER = 0.25  # hooks come in bursts, and a push or a return follows the last of them
 _FLUSH_PAUSE = 0.02
+_PAGES_PER_FLUSH = 12
 
 
 class _Reading:
@@ -25,6 +26,7 @@ class _Reading:
         self.long: set[str] = set()  # those with many pages to go
         self.readers: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.page = asyncio.Lock()  # frames take turns, so a long transcript holds up no other
+        self.pages = 0
 
 
 @cache
@@ -90,13 +92,12 @@ async def _catch_up(host: Host, frame: str, *, briefly: bool = False) -> None:
     reading, lock = _reading(host), reader(host, frame)
     if briefly and lock.locked():
         return
-    async with lock, aclosing(ingest(host.store, frame)) as pages:
+    async with lock, aclosing(ingest(host.store, frame, host.publish)) as pages:
         try:
             while (more := await _page(host, pages)) is not None and not (more and briefly):
                 if more:
                     reading.long.add(frame)
-                if await _turn(host):
-                    await search.tidy(host.store)
+                await _tidy(host)
         except Stale:  # the frame has gone, or has a new session and is followed anew
             return
         finally:
@@ -105,10 +106,16 @@ async def _catch_up(host: Host, frame: str, *, briefly: bool = False) -> None:
 
 async def _page(host: Host, pages: AsyncGenerator[bool, None]) -> bool | None:
     async with _reading(host).page:
-        more = await anext(pages, None) if await _turn(host) else None
-    if more is False:  # only a last page changes what clients are told: the tokens used
-        host.publish()
-    return more
+        return await anext(pages, None) if await _turn(host) else None
+
+
+async def _tidy(host: Host) -> None:
+    reading = _reading(host)
+    reading.pages += 1
+    if await _turn(host):
+        await search.tidy(host.store)
+        if reading.long and reading.pages % _PAGES_PER_FLUSH == 0:
+            await logs.flush(host.store)
 
 
 async def _turn(host: Host) -> bool:

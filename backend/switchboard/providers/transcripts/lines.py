@@ -15,8 +15,8 @@ R = TypeVar("R")
 M = TypeVar("M")
 
 LONGEST_LINE = 32 * 1024 * 1024
-_PAGE_BYTES = 1024 * 1024
-_PAGE_CHARACTERS = 96 * 1024
+_PAGE_BYTES = 512 * 1024
+_PAGE_CHARACTERS = 48 * 1024
 _FINGERPRINT_BYTES = 512
 # JavaScript cuts strings in the middle of an emoji, and the half that is left is not valid JSON.
 _ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
