@@ -14,8 +14,7 @@ def run() -> int:
     if not session.take_turn():
         print("The Switchboard tray is already running on this desktop.")
         return 0
-    # asyncio loads OpenSSL if it can: 5 MB, for a process that never uses the network.
-    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+    _do_without_openssl()
     try:
         from switchboard_desktop.application import main
     except ImportError as error:
@@ -23,3 +22,12 @@ def run() -> int:
             "qt_unusable", f"Qt cannot be loaded: {error}.", diagnosis.QT_LIBRARIES
         ) from None
     return main()
+
+
+def _do_without_openssl() -> None:
+    """asyncio and hashlib load it if they can: 5 MB, in a process that never uses the network."""
+    from importlib.util import find_spec
+
+    own_hashes = find_spec("_sha2") or find_spec("_sha256")  # some distributions leave them out
+    for module in ("ssl", "_hashlib") if own_hashes else ("ssl",):
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
