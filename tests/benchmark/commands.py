@@ -32,6 +32,7 @@ _READS = f"""
     host list
     backend status
     backend check
+    backend unit
     completion bash
     help
 """
@@ -52,6 +53,10 @@ def tour(stage: Stage) -> Iterator[tuple[str, float]]:
         instance.wait_frame(frame, status="ready", queued=0)
 
     yield from timed(_READS)
+    yield "`watch`", stage.opening("watch", "--json", texts=['"recoveries"'])
+    yield "`view attach`", stage.opening("view", "attach", "--view", HOME, texts=[f"in {HOME} ·"])
+    yield from timed(f"start {instance.trusted[0]}")
+    yield from timed("profile rename fake other\nprofile rename other fake")
     yield from timed(f"project add {instance.project(project)}")
     yield from timed(f"view enter --project {project} --no-attach")
     yield from then_ready(f"frame start --frame {project}", project)
@@ -59,10 +64,11 @@ def tour(stage: Stage) -> Iterator[tuple[str, float]]:
     yield from then_ready(f"frame reopen --frame {project}", project)
     yield from timed(f"view close --view {project}\nframe move --frame {project} --view {HOME}")
     instance.run("frame", "stop", "--frame", project)
+    yield from timed(f"container set --frame {project} --cpus 1")
     yield from timed(f"frame archive --frame {project}\nframe unarchive --frame {project}")
     yield from timed(f"view focus --view {HOME} --frame {HOME}\nproject remove --project {project}")
 
-    push = f"task push --frame {HOME} --title t{number} --brief Work"
+    push = f"task push --frame {HOME} --brief Work --title t{number}"
     yield from then_ready(f"{push} --worktree", child)
     checkout = instance.frame(child)["checkout"]
     instance.execute(
@@ -90,6 +96,28 @@ def tour(stage: Stage) -> Iterator[tuple[str, float]]:
         frame = instance.frame(f"{HOME}/{title}")["id"]
         yield from timed(f"frame rename --frame {frame} --title r{title}")
         yield from timed(f"task close --frame {frame}")
+
+    def held_push(title: str) -> str:
+        """A push that waits for a person, since the turn that prepared it failed."""
+        instance.run("prompt", "send", "--frame", HOME, f"[[push {title} then fail]]")
+        instance.wait_frame(HOME, status="needs-input")
+        return f"{HOME}/{title}"
+
+    held_push(f"t{serial()}")
+    yield from timed(f"task cancel --frame {HOME}")
+    child = held_push(f"t{serial()}")
+    yield from then_ready(f"task continue --frame {HOME}", child)
+    instance.run("task", "close", "--frame", child)
+
+    child = instance.json(*f"{push}s --background".split())["id"]
+    instance.wait_frame(child, status="ready", queued=0)
+    yield from timed(f"task report --frame {child} --summary Done\ntask claim --frame {child}")
+    instance.run("task", "close", "--frame", child, "--confirm")
+    instance.run("frame", "wait", "--frame", HOME)
+
+    yield from timed("backend stop")
+    yield "`status`, starting the backend", stage.running(BIN / "swbctl", "status", "--json")
+    instance.run("frame", "wait", "--frame", HOME)
 
 
 def untimed(timed: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from statistics import median
 
-from tests.benchmark import commands, figures, large, screens, tools
+from tests.benchmark import commands, figures, large, navigator, tools, tray
 from tests.benchmark.failures import Failures
 from tests.benchmark.stage import Stage
 
@@ -14,8 +14,8 @@ ROUNDS = 3
 TOURS = {
     "commands": commands.tour,
     "tools": tools.tour,
-    "navigator": screens.navigator,
-    "tray": screens.tray,
+    "navigator": navigator.tour,
+    "tray": tray.tour,
 }
 
 
