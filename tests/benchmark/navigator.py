@@ -11,6 +11,7 @@ from tests.benchmark.stage import SIZE, Stage, serial
 from tests.rigs.waiting import until
 
 _STILL = 0.12
+_PROMPT = "shell>"
 _ESCAPE, _CLEAR = "\x1b", "\x15"
 # What each key of the sidebar opens, and a text that is then on the screen.
 _OPENED = {
@@ -34,6 +35,8 @@ class Visit:
 
     def __init__(self, stage: Stage) -> None:
         self.instance = instance = stage.instance
+        for name in (".bashrc", ".profile"):
+            (instance.home / name).write_text(f"PS1='{_PROMPT}'\n")
         instance.api.call(ViewFocus(view=HOME, frame=HOME))
         self.view = instance.frame(HOME)["view"]
         self.terminal = instance.terminal("view", "enter", "--view", HOME, **SIZE)
@@ -93,7 +96,7 @@ def _looking(visit: Visit) -> Iterator[tuple[str, float]]:
     yield "open the search", visit.sidebar("/", "Find")
     yield "search for a common word", visit.keys(COMMON_WORD)
     visit.keys(_ESCAPE)
-    yield "open a shell", visit.keys("\x1bx", "$ ")
+    yield "open a shell", visit.keys("\x1bx", _PROMPT)
     yield "leave the shell", visit.keys("\x1bx", f"in {HOME} ·")
     yield "hide the sidebar", visit.keys("\x1bc")
     yield "show the sidebar", visit.keys("\x1bc", "▌")
