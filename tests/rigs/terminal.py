@@ -78,12 +78,13 @@ class Terminal:
     def paste(self, text: str) -> None:
         self.type(f"\x1b[200~{text}\x1b[201~")
 
-    def submit(self, text: str) -> None:
+    def submit(self, text: str, pause: float = 0.0) -> None:
         """Give an agent a prompt. Enter waits for the echo, lest it be taken as pasted."""
         tail = "".join(text.split())[-12:]
         before = self._echoes(tail)
         self.paste(text)
         self.wait(lambda: self._echoes(tail) > before, f"the echo of {text!r}")
+        time.sleep(pause)
         self.press("Enter")
 
     def answer(self, question: str, key: str = "Enter") -> None:
