@@ -186,6 +186,8 @@ class Server:
 
     def _notified(self, notification: str) -> None:
         word, name = notification.partition(" ")[0], notification.rpartition(" ")[2]
+        if word == "%exit" and not self.generation:
+            return  # a dead server's socket: hearing of that would only make us try it again
         if kind := _NOTIFICATIONS.get(word):
             self.on_signal(Signal(kind))
         elif word.endswith("window-renamed") and name != signals.BELL:
