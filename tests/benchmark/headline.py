@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from tests.benchmark import figures
+from tests.benchmark import hosts as others
 from tests.benchmark.bare import Bare
 from tests.benchmark.failures import Failures
 from tests.benchmark.figures import BYTES, SHARE, Row
@@ -103,4 +104,8 @@ def views(effort: Effort) -> Iterator[Row]:
         yield Row(f"`status --json`, {many}", mine, "one view", its, _SAME)
 
 
-PARTS = {part.__name__: part for part in (pair, alone, crowd, views)}
+def hosts(effort: Effort) -> Iterator[Row]:
+    return others.rows(effort, in_turn)
+
+
+PARTS = {part.__name__: part for part in (pair, alone, crowd, views, hosts)}
