@@ -11,23 +11,25 @@ from tests.benchmark import figures, headline, peer, wide
 from tests.benchmark.failures import Failures
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
+TABLES = headline.TABLES | {"wide": list(wide.TOURS)}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="packaging/benchmark", description=__doc__)
-    parser.add_argument("table", nargs="?", choices=["targets", "wide"], default="targets")
-    parser.add_argument("--only", nargs="+", choices=[*headline.PARTS, *wide.TOURS])
+    parser.add_argument("table", nargs="?", choices=TABLES, default="targets")
+    parts = "; ".join(f"{table}: {' '.join(parts)}" for table, parts in TABLES.items())
+    parser.add_argument("--only", nargs="+", metavar="PART", help=f"some of its parts ({parts})")
     parser.add_argument("--quick", action="store_true", help="few samples and few agents")
     parser.add_argument("--history", type=float, default=1, help="multiply the large history")
     parser.add_argument("--write", action="store_true", help="rewrite docs/performance.md's tables")
     options = parser.parse_args()
-    parts = wide.TOURS if options.table == "wide" else headline.PARTS
-    if strangers := set(options.only or ()) - parts.keys():
+    chosen = options.only or TABLES[options.table]
+    if strangers := set(chosen).difference(TABLES[options.table]):
         parser.error(f"the {options.table} table has no part {strangers.pop()}")
     if options.write and options.only:
         parser.error("--write needs the whole table")
 
-    chosen, conditions, failures = options.only or parts, _conditions(options.quick), Failures()
+    conditions, failures = _conditions(options.quick), Failures()
     if options.table == "wide":
         table = wide.table(chosen, failures, options.quick, options.history)
     else:

@@ -109,3 +109,4 @@ def hosts(effort: Effort) -> Iterator[Row]:
 
 
 PARTS = {part.__name__: part for part in (pair, alone, crowd, views, hosts)}
+TABLES = {"targets": ["pair", "alone", "crowd", "views"], "hosts": ["hosts"]}

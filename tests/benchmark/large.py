@@ -5,6 +5,7 @@ import random
 import sqlite3
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import NamedTuple
 
@@ -44,8 +45,9 @@ def fill(instance: Instance, size: Size) -> None:
             _write_history(database, workspaces, size)
     for project in reversed(projects):
         call(ViewEnter(project=project, start=True))
-    for project in itertools.islice(itertools.cycle(projects[1:]), size.live - size.views):
-        instance.wait_frame(call(FrameNew(project=project, here=True)).id, status="ready")
+    places = itertools.islice(itertools.cycle(projects[1:]), size.live - size.views)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda project: call(FrameNew(project=project, here=True)), places))
     instance.wait_status(lambda status: all(f["status"] == "ready" for f in status["frames"]))
 
 

@@ -63,11 +63,17 @@ class Visit:
 
     def sidebar(self, keys: str, text: str = "", done: Callable = lambda: True) -> float:
         if self.instance.tmux("display", "-pt", f"={self.view}:", "#{@swb_role}") != "sidebar":
-            self.keys("\x1bs")
+            self.keys("\x1bs", "Space more")
         return self.keys(keys, text, done)
 
+    def on_shown(self, keys: str, text: str = "", done: Callable = lambda: True) -> float:
+        """The shown frame is selected whenever the cursor enters the sidebar."""
+        self.instance.tmux("select-pane", "-t", f"={self.view}:.{{right}}")
+        self.terminal.wait_for("Alt+s sidebar")
+        return self.sidebar(keys, text, done)
+
     def agree(self, key: str, question: str, done: Callable) -> float:
-        self.sidebar(key, question)
+        self.on_shown(key, question)
         return self.keys("y", done=done)
 
     def shown(self, **fields) -> Callable:
@@ -105,28 +111,28 @@ def _looking(visit: Visit) -> Iterator[tuple[str, float]]:
 def _changing(visit: Visit) -> Iterator[tuple[str, float]]:
     title, shown = f"t{serial()}", visit.shown
     home, child = shown(name=HOME, status="ready", queued=0), shown(title=title, status="ready")
-    visit.sidebar("t", "New task")
+    visit.on_shown("t", "New task")
     visit.keys(f"{title}\tWork")
     yield "push a task", visit.keys("\r", "Claimed", child)
-    yield "back", visit.sidebar("b", done=home)
+    yield "back", visit.on_shown("b", done=home)
     yield "last frame", visit.keys("\x1bl", done=child)
     yield "previous frame", visit.keys("\x1bk", done=home)
     yield "next frame", visit.keys("\x1bj", done=child)
-    yield "select a row", visit.sidebar("k")
+    yield "select a row", visit.on_shown("k")
     visit.keys("j")
-    visit.sidebar("p", "Queue a prompt")
+    visit.on_shown("p", "Queue a prompt")
     visit.keys("Hello")
     yield "queue a prompt", visit.keys("\r", '"Hello"', shown(status="ready", queued=0))
     yield "stop an agent", visit.agree("S", "Stop this agent?", shown(status="stopped"))
-    yield "resume an agent", visit.sidebar("n", "? for shortcuts", child)
+    yield "resume an agent", visit.on_shown("n", "? for shortcuts", child)
     yield "suspend", visit.agree("z", "Suspend?", shown(suspended=True, status="stopped"))
-    yield "resume a suspended agent", visit.sidebar("n", "? for shortcuts", child)
-    visit.sidebar("r", "Rename")
+    yield "resume a suspended agent", visit.on_shown("n", "? for shortcuts", child)
+    visit.on_shown("r", "Rename")
     yield "rename", visit.keys(f"{_CLEAR}r{title}\r", done=shown(title=f"r{title}"))
-    visit.sidebar("F", "Finish")
+    visit.on_shown("F", "Finish")
     yield "finish a task", visit.keys("Done\r", "result: r", home)
-    yield "new agent", visit.sidebar("N", done=shown(kind="task", status="ready"))
+    yield "new agent", visit.on_shown("N", done=shown(kind="task", status="ready"))
     yield "close a task", visit.agree("X", "Close this task?", home)
-    visit.sidebar("f", "Fork")
+    visit.on_shown("f", "Fork")
     yield "fork", visit.keys(f"f{title}\r", done=shown(title=f"f{title}", status="ready"))
     visit.agree("X", "Close this task?", home)
