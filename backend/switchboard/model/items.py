@@ -41,3 +41,4 @@ class Conversation(Struct, frozen=True):
     folder: str  # where it was begun
     title: str
     updated_at: float
+    locked: bool = False  # a running program has it, and lets no other write to it

@@ -61,8 +61,10 @@ async def adopt(
                 f"No session `{one_line(uuid, 80)}` was begun in {project.id}.",
                 "Give the whole UUID, as `swbctl frame adopt` lists it.",
             )
+        if (found := stray.conversation).locked:
+            message = f"Session {uuid} is open in another program."
+            raise Blocked("session_open", message, "Quit it there, and try again.")
         order = await orders.anew(host, stray.profile, variables)
-        found = stray.conversation
         if title is None:
             title = one_line(found.title, _TITLE_CHARACTERS) or "Adopted"
         child = replace(

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import cache
 from weakref import WeakValueDictionary
 
@@ -92,16 +92,22 @@ async def _catch_up(host: Host, frame: str, *, briefly: bool = False) -> None:
     reading, lock = _reading(host), reader(host, frame)
     if briefly and lock.locked():
         return
-    async with lock, aclosing(ingest(host.store, frame, host.publish)) as pages:
+    async with lock, aclosing(_pages(host, frame)) as pages:
         try:
             while (more := await _page(host, pages)) is not None and not (more and briefly):
                 if more:
                     reading.long.add(frame)
                 await _tidy(host)
-        except Stale:  # the frame has gone, or has a new session and is followed anew
-            return
         finally:
             reading.long.discard(frame)
+
+
+async def _pages(host: Host, frame: str) -> AsyncGenerator[bool, None]:
+    while True:
+        with suppress(Stale):  # the frame has a new session, or has gone and so has no pages
+            async for more in ingest(host.store, frame, host.publish):
+                yield more
+            return
 
 
 async def _page(host: Host, pages: AsyncGenerator[bool, None]) -> bool | None:

@@ -1,11 +1,13 @@
 """Codex's rollouts: one file of JSON lines per session, in a folder per day."""
 
+import fcntl
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from switchboard.model.activity import TurnOutcome
 from switchboard.model.frames import Session
@@ -30,7 +32,17 @@ def begun_in(folder: str, environment: Mapping[str, str]) -> Iterator[Conversati
     for path in home.expanduser().glob("sessions/*/*/*/rollout-*.jsonl"):
         with suppress(OSError):
             if found := _conversation(path, folder, names):
-                yield found
+                lock = home.expanduser() / "thread-writer-locks" / f"{found.uuid}.lock"
+                yield replace(found, locked=_is_held(lock))
+
+
+def _is_held(lock: Path) -> bool:
+    try:
+        with lock.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def _names(index: Path) -> dict[str, str]:
