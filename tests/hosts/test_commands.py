@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import re
 import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -84,6 +85,17 @@ def test_an_offline_host_keeps_its_last_state_refuses_changes_and_comes_back(ins
     status = instance.json("status")
     assert [each["status"] for each in (*status["frames"], *status["views"])] == ["offline"] * 2
     assert instance.start("local")["status"] == "ready"
+
+
+def test_a_remote_recovery_shows_here_with_the_command_that_runs_it_there(instance, box):
+    remote = box.instance
+    lost = remote.start("shop")
+    remote.tmux("kill-server")
+    [recovery] = instance.wait_status(lambda status: status["recoveries"])
+    assert recovery["host"] == "box" and instance.json("recovery", "list") == []
+    shown = re.search(r"swbctl (recovery run .*)", instance.run("status").stdout)
+    instance.run(*shown[1].split())
+    assert instance.wait_frame("shop", host="box", status="ready")["pid"] != lost["pid"]
 
 
 def test_a_stopped_backend_stays_stopped_and_a_killed_one_returns(instance, box):

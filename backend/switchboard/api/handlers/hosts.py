@@ -1,9 +1,7 @@
 """Answers the requests about other hosts, and those that they make of this one."""
 
-import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import suppress
 
 from switchboard.api import describe
 from switchboard.api.handling import handles, waits
@@ -37,9 +35,7 @@ async def host_add(host: Host, caller: Caller, request: HostAdd) -> HostInfo:
     async with operation(host):
         await links(host).add(OtherHost(request.name, request.target, request.swbctl))
         link = links(host).named(request.name, caller)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_ADD_PATIENCE):
-            await link.attempt(start=True)
+    await link.attempt(start=True, patience=_ADD_PATIENCE)
     return link.info
 
 
@@ -58,7 +54,7 @@ async def host_remove(host: Host, caller: Caller, request: HostRemove) -> HostIn
 @waits
 async def host_connect(host: Host, caller: Caller, request: HostConnect) -> HostInfo:
     link = links(host).named(request.name, caller)
-    await link.attempt(start=True, to_its_end=True)
+    await link.insist()
     if link.problem:
         raise problems.refusal(link.other, link.problem)
     return link.info

@@ -1,6 +1,7 @@
 """Stays subscribed to one other host, and dials again for as long as it is away."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
@@ -16,8 +17,11 @@ from switchboard.errors import SwitchboardError
 from switchboard.model.callers import Environment
 from switchboard.model.hosts import OtherHost
 
+log = logging.getLogger(__name__)
+
 # How long a request waits for an attempt, from the attempt's start.
 _FIRST_PATIENCE, _PATIENCE = 8.0, 3.0
+_WHOLE_PATIENCE = 45.0
 _AWAITED_PAUSE = 2.0
 
 
@@ -77,11 +81,13 @@ class Link:
             self._woken.set()
             self._begin_attempt()
 
-    async def attempt(self, *, start: bool = False, to_its_end: bool = False) -> None:
+    async def attempt(self, *, start: bool = False, patience: float | None = None) -> None:
         """Try now, and wait a little for the outcome."""
         self.wake(start=start)
         with suppress(TimeoutError):
-            async with asyncio.timeout(None if to_its_end else self._due - time.monotonic()):
+            async with asyncio.timeout(
+                _WHOLE_PATIENCE if to_its_end else self._due - time.monotonic()
+            ):
                 await self._decided.wait()
 
     async def channel(self) -> Channel:
@@ -132,6 +138,10 @@ class Link:
             return problem
         except SwitchboardError as error:
             return problems.of_backend(self.other, error)
+        except Exception as fault:  # a link that stopped trying would show stale news for ever
+            log.exception("The link to %s failed", self.other.name)
+            self._hang_up()
+            return problems.faulty(fault)
 
     def _take(self, value: bytes) -> None:
         if not (status := reports.read(value, self.other.name)):

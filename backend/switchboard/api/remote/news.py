@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from switchboard.api.remote import entering
 from switchboard.api.remote.link import Link
 from switchboard.api.requests.views import ViewEnter
 from switchboard.api.wire import FrameInfo, Status
@@ -33,8 +34,6 @@ def count_waiting(host: Host, links: Iterable[Link]) -> None:
     waiting = [(frame, link) for link in links for frame in link.status.frames if frame.attention]
 
     async def go(caller: Caller) -> None:
-        from switchboard.api.remote import entering  # which needs the links, as they need this
-
         frame, link = min(waiting, key=lambda each: _rank(each[0]))
         await entering.attach(host, link, caller, ViewEnter(frame=frame.id))
 

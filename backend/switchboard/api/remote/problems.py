@@ -39,6 +39,10 @@ def dropped() -> Problem:
     return Problem("dropped", "The link dropped.", _BY_ITSELF)
 
 
+def faulty(fault: Exception) -> Problem:
+    return Problem("link_failed", f"The link failed: {one_line(str(fault))}.", _BY_ITSELF)
+
+
 def silent(line: ssh.Ssh) -> Problem:
     return Problem("silent", "It does not answer.", f"{_BY_ITSELF} Check `{line.by_hand()}`.")
 
