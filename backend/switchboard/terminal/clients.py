@@ -1,17 +1,18 @@
-"""The terminals attached to views: finds them, moves them, and speaks to them."""
+"""The terminals attached to views: finds them, moves them, and opens popups on them."""
 
 import asyncio
 import os
 import shlex
-from contextlib import suppress
 
+from switchboard import charset
 from switchboard.model.callers import Environment
 from switchboard.model.views import Client
+from switchboard.terminal.keys import DETACH
 from switchboard.terminal.server import Server
 from switchboard.terminal.windows import target
-from switchboard.text import one_line
 
 _FORMAT = "#{client_name} #{client_pid} #{client_activity} #{client_flags} #{@swb_view}"
+_IN_FOCUS = "#{?#{m:*focused*,#{client_flags}},#{@swb_view},}"
 
 
 async def attached(server: Server) -> list[Client]:
@@ -25,11 +26,15 @@ async def attached(server: Server) -> list[Client]:
     return clients
 
 
+async def views_in_focus(server: Server) -> set[str]:
+    """A terminal that does not report its focus counts as having it."""
+    return set(await server.run(("list-clients", "-F", _IN_FOCUS)))
+
+
 def attach_command(server: Server, view: str, terminal: Environment, read_only: bool) -> list[str]:
     true_colour = terminal.get("COLORTERM") in ("truecolor", "24bit")
-    locale = terminal.get("LC_ALL") or terminal.get("LC_CTYPE") or terminal.get("LANG", "")
     # With no character set named, as in a container, the terminal is almost surely UTF-8.
-    flags = [*["-u"] * ("." not in locale), *["-T", "RGB"] * true_colour]
+    flags = [*["-u"] * ("." not in charset.locale(terminal)), *["-T", "RGB"] * true_colour]
     return [*server.command, *flags, "attach-session", "-E", *["-r"] * read_only, "-t", f"={view}"]
 
 
@@ -38,16 +43,12 @@ async def switch(server: Server, client: Client, view: str) -> None:
 
 
 async def detach(server: Server, client: Client) -> None:
-    await server.run(("detach-client", "-t", client.name))
+    await server.run((*DETACH, "-t", client.name))
 
 
 async def replace(server: Server, client: Client, command: list[str]) -> None:
     """The client's process becomes `command`, on the same terminal."""
     await server.run(("detach-client", "-t", client.name, "-E", shlex.join(["exec", *command])))
-
-
-async def copy(server: Server, client: Client, text: str) -> None:
-    await server.run(("set-buffer", "-w", "-t", client.name, "--", text))
 
 
 async def popup(server: Server, client: Client, command: list[str], look: tuple[str, ...]) -> None:
@@ -64,13 +65,3 @@ async def popup(server: Server, client: Client, command: list[str], look: tuple[
         stderr=asyncio.subprocess.DEVNULL,
     )
     await process.wait()
-
-
-def notify(client: Client, title: str, body: str) -> None:
-    """Ring the bell, and send a notification in both forms that terminals know."""
-    title, body = one_line(title, 80).replace(";", ","), one_line(body, 160)
-    message = f"\a\x1b]9;Switchboard: {title}: {body}\x1b\\\x1b]777;notify;{title};{body}\x1b\\"
-    with suppress(OSError):
-        terminal = os.open(client.name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
-        with open(terminal, "wb", buffering=0) as file:
-            file.write(message.encode())

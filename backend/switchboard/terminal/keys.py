@@ -30,9 +30,10 @@ _RESHAPING = re.compile(
     r"|synchronize-panes|customize-mode|select-pane +-[de])\b"
 )
 # What these go on to run cannot be seen. Copy mode needs them for searching and copying.
-_OPAQUE = re.compile(r"\b(command-prompt|run-shell|display-menu)\b")
+# A `run-shell` that only waits is part of selecting a word.
+_OPAQUE = re.compile(r"\b(command-prompt|display-menu|run(-shell)? (?!-d ?[\d.]+ *\\?;))")
 _CLICKS = {"MouseDown1StatusRight": Action.ATTENTION, "MouseDown1StatusLeft": Action.HELP}
-_FAREWELL = "echo 'Detached. The agents keep running, and swbctl brings you back.'"
+DETACH = "detach-client", "-E", "echo 'Detached. The agents keep running; swbctl brings you back.'"
 
 
 def bindings(existing: list[str], config: Config) -> list[Command]:
@@ -65,7 +66,7 @@ def _does(action: Action) -> list[Command]:
     """tmux itself moves the cursor, so that the keys typed next cannot overtake it."""
     ask = post(SignalKind.KEY, action)
     if action is Action.DETACH:
-        return [("detach-client", "-E", _FAREWELL)]
+        return [DETACH]
     if action in (Action.SIDEBAR, Action.SEARCH):
         move = _SEARCH if action is Action.SEARCH else _OTHER_PANE
         return [("if-shell", "-F", "#{==:#{window_panes},2}", line(move), line(ask))]

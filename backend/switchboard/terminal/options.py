@@ -3,7 +3,8 @@
 from switchboard.terminal.commands import Command, line
 from switchboard.terminal.signals import SignalKind, post_from_hook
 
-SHAPE = "#{window_width}x#{window_height}x#{window_panes}x#{session_windows}"
+_SIDEBAR_PLACE = "#{P:#{?#{==:#{@swb_role},sidebar},#{pane_index},}}"
+SHAPE = "#{window_width}x#{window_height}x#{window_panes}x#{session_windows}x" + _SIDEBAR_PLACE
 QUIET = "agent"  # the name of a window whose output is of no interest
 _BARE_TITLE = "#{s/^[^A-Za-z0-9]*//:pane_title}"  # a spinner's turning is no news
 
@@ -61,6 +62,12 @@ _DEFAULTS = {
     "pane-border-style": "fg=brightblack",
     "pane-active-border-style": "fg=brightblack",
 }
+# Before 3.4, a tmux built with a recent ncurses crashes when a program sets the clipboard or the
+# cursor's colour. So the backend passes the clipboard on.
+_WITHOUT_STRING_CAPABILITIES: list[Command] = [
+    ("set-option", "-g", "terminal-overrides[90]", "*:Ms@:Cs@"),
+    ("set-hook", "-g", "pane-set-clipboard", line(post_from_hook(SignalKind.COPIED))),
+]
 
 
 def defaults() -> list[Command]:
@@ -69,17 +76,21 @@ def defaults() -> list[Command]:
 
 def overrides(hooks: list[str]) -> list[Command]:
     """`hooks` is what `show-hooks` prints. The user's are for their sessions, not for views."""
-    reshaped = line(post_from_hook(SignalKind.SHAPE))
-    misshapen = f"#{{&&:#{{@swb_view}},#{{!=:{SHAPE},#{{@swb_shape}}}}}}"
-    check = line([("if-shell", "-F", misshapen, reshaped)])
     return [
         ("set-option", "-g", "window-size", "latest"),  # `manual` crashes some servers
         *(("set-option", "-gq", name, value) for name, value in _OPTIONS.items()),
         *(("set-hook", "-gu", hook.partition("[")[0]) for hook in hooks if "[" in hook),
-        ("set-hook", "-g", "window-layout-changed", check),
-        ("set-hook", "-g", "window-linked", check),
-        ("set-hook", "-g", "pane-died", reshaped),
+        ("set-hook", "-g", "window-layout-changed", when_reshaped()),
+        ("set-hook", "-g", "window-linked", when_reshaped()),
+        ("set-hook", "-g", "pane-died", line(post_from_hook(SignalKind.SHAPE))),
+        ("if-shell", "-F", "#{m/r:^3\\.[23],#{version}}", line(_WITHOUT_STRING_CAPABILITIES)),
     ]
+
+
+def when_reshaped(*first: Command) -> str:
+    """A hook that acts if a view's window is not as the backend left it."""
+    misshapen = f"#{{&&:#{{@swb_view}},#{{!=:{SHAPE},#{{@swb_shape}}}}}}"
+    return line([("if-shell", "-F", misshapen, line([*first, *post_from_hook(SignalKind.SHAPE)]))])
 
 
 def watch_title(pane: str) -> Command:

@@ -1,13 +1,14 @@
 """The commands that open, size, close and select a view's sidebar. Each keeps the user's zoom."""
 
-from switchboard.terminal.commands import Command
+from switchboard.terminal.commands import Command, line
 from switchboard.terminal.keys import SEARCH_KEY
-from switchboard.terminal.options import SHAPE
+from switchboard.terminal.options import SHAPE, when_reshaped
 from switchboard.terminal.panes import Role
 from switchboard.terminal.windows import Window
 
 LEAST_WINDOW = 8
 _LEAST_BESIDE = 70  # in a narrower window, whichever pane has the cursor fills it
+_NEW_SIZE = "client-resized", "client-session-changed"
 
 
 def opening(window: Window, command: list[str], width: int, look: tuple[str, ...]) -> list[Command]:
@@ -46,7 +47,7 @@ def fitting(window: Window, width: int) -> list[Command]:
             _mark(window, "narrow", narrow),
         ]
     shape = "set-option", "-wF", "-t", window.target, "@swb_shape", SHAPE
-    return [*commands, _mark(window, "width", width), shape]
+    return [*commands, *_keeping(window, width), _mark(window, "width", width), shape]
 
 
 def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Command]:
@@ -55,6 +56,18 @@ def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Co
     assert pane
     keys = [("send-keys", "-t", pane.id, SEARCH_KEY)] * search
     return [("select-pane", "-Z", "-t", pane.id), *keys]
+
+
+def _keeping(window: Window, width: int) -> list[Command]:
+    """tmux shares a resize among the panes, and then tells them no other size for 250 ms. So
+    before it gets to that, resize the window and put the sidebar right."""
+    resize: list[Command] = [("resize-window", "-A"), ("set-option", "-wu", "window-size")]
+    alone = "if-shell", "-F", "#{==:#{session_attached},1}", line(resize)
+    roomy = f"#{{e|>=|:#{{window_width}},{max(3 * width, _LEAST_BESIDE)}}}"
+    beside = f"#{{&&:#{{==:#{{window_panes}}#{{window_zoomed_flag}},20}},{roomy}}}"
+    keep = "if-shell", "-F", beside, line([("resize-pane", "-t", "{left}", "-x", width)])
+    hook = f"{line([alone])} ; {when_reshaped(keep)}"
+    return [("set-hook", "-t", window.target, name, hook) for name in _NEW_SIZE]
 
 
 def _width(window: Window, wanted: int) -> int:

@@ -10,7 +10,7 @@ from switchboard.terminal.server import Server
 
 _ABOUT = (
     f"#{{window_width}},#{{@swb_width}},#{{window_zoomed_flag}},#{{==:{SHAPE},#{{@swb_shape}}}},"
-    "#{@swb_narrow},#{@swb_zoom}"
+    "#{@swb_narrow},#{@swb_zoom},#{session_windows}"
 )
 
 
@@ -40,12 +40,18 @@ async def look(server: Server, view: str) -> Window | None:
     except Refused:
         return None
     found = [panes.parse(row) for row in rows]
-    width, sidebar_width, *flags = about.split(",")
+    width, sidebar_width, *flags, windows = about.split(",")
+    slot = next((pane for pane in found if pane.role not in ("", Role.SIDEBAR)), None)
+    sidebar = next((pane for pane in found if pane.role == Role.SIDEBAR), None)
+    strangers = [pane for pane in found if not pane.role]
+    if slot and sidebar and not strangers and (windows != "1" or found[0] is slot):
+        strangers.append(sidebar)  # it is out of place, and another is soon made
+        sidebar = None
     return Window(
         target(view),
-        next((pane for pane in found if pane.role not in ("", Role.SIDEBAR)), None),
-        next((pane for pane in found if pane.role == Role.SIDEBAR), None),
-        [pane for pane in found if not pane.role],
+        slot,
+        sidebar,
+        strangers,
         int(width),
         int(sidebar_width or 0),
         *(flag == "1" for flag in flags),

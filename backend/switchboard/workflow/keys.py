@@ -38,17 +38,21 @@ async def pressed(host: Host, caller: Caller, action: Action) -> None:
 
 
 async def act(host: Host, caller: Caller, view_id: str, action: Action) -> None:
-    """Called outside the lock."""
+    """Called outside the lock, which is not held while an agent starts or another host answers."""
     async with operation(host):
         if not (view := host.state.views.get(view_id)):
-            return None
-        if action is not Action.START:
-            return await _act(host, caller, view, action)
-        frame = _shown(host, view)
-    await start.start(host, caller, frame)
+            return
+        calls = attention.calls(host, view.frame) if action is Action.ATTENTION else []
+        visit = calls[0].visit if calls else None
+        if action is not Action.START and not visit:
+            await _act(host, caller, view, action)
+            return
+    if visit:
+        await visit(caller)
+        return
+    await start.start(host, caller, _shown(host, view))
     async with operation(host):
         await move_cursor(host, view, to_sidebar=False)
-    return None
 
 
 async def _act(host: Host, caller: Caller, view: View, action: Action) -> None:
@@ -128,8 +132,8 @@ def _shown(host: Host, view: View) -> Frame:
 
 def _destination(host: Host, view: View, action: Action) -> Frame:
     if action is Action.ATTENTION:
-        if frame := attention.longest_waiting(host, view.frame):
-            return frame
+        if calls := attention.calls(host, view.frame):
+            return host.state.frames[calls[0].frame]
         raise Blocked("nobody_waiting", "Nobody else is waiting for you.", "")
     if action is Action.LAST_FRAME:
         if frame := host.state.frames.get(view.previous_frame or ""):

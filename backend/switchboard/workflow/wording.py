@@ -2,6 +2,7 @@
 
 import time
 
+from switchboard import charset
 from switchboard.config.keys import Action, label
 from switchboard.model.frames import Badge, Frame
 from switchboard.model.hosts import HOST_VARIABLE
@@ -9,7 +10,7 @@ from switchboard.model.marks import GLYPHS
 from switchboard.model.views import View
 from switchboard.terminal.commands import plain
 from switchboard.text import one_line, printable
-from switchboard.workflow import badges, foreground, orders
+from switchboard.workflow import attention, badges, foreground, orders
 from switchboard.workflow.host import Host
 
 _COLOURS = {Badge.NEEDS_INPUT: "yellow", Badge.WORKING: "cyan", Badge.READY: "green"}
@@ -20,29 +21,31 @@ def status_line(host: Host, view: View, frame: Frame | None, colour: bool) -> st
         hued = f",fg={hue}" if hue and colour else ""
         return f"#[{style}{hued}]{plain(text)}#[default]"
 
+    visitor = host.visitors.get(view.id, {})
+    drawable = str if charset.takes_unicode(visitor) else charset.in_ascii
     if alert := _alert(host, view, frame):
-        return styled(f" {one_line(alert, 400)} ", "reverse", "yellow")
-    left = ""
+        return drawable(styled(f" {one_line(alert, 400)} ", "reverse", "yellow"))
+    left = right = ""
     if frame:
         badge = badges.badge(host, frame)
         crumbs = " › ".join(one_line(each.title, 40) for each in host.state.lineage(frame))
         left = f" {styled(GLYPHS[badge], 'none', _COLOURS.get(badge))} {styled(crumbs, 'bold')}"
         left += styled(f"  {_aside(host, view, frame)}", "none")
-    right = styled(f" {_key(host, Action.HELP)} keys ", "dim")
-    if name := host.visitors.get(view.id, {}).get(HOST_VARIABLE):
-        right = (
-            styled(f" @{one_line(name, 24)} ({_key(host, Action.DETACH)} leaves) ", "bold") + right
-        )
-    if count := len(host.calling - {view.frame}):
-        waiting = f" {GLYPHS[Badge.NEEDS_INPUT]} {count} waiting ({_key(host, Action.ATTENTION)}) "
-        right = styled(waiting, "bold", "yellow") + right
     if count := len(host.state.recoveries):
-        right = styled(f" {count} to recover ", "bold", "red") + right
-    return f"#[align=left]{left}#[align=right]{right}"
+        right += styled(f" {count} to recover ({_key(host, Action.SIDEBAR)}) ", "bold", "red")
+    if calls := attention.calls(host, view.frame):
+        first = calls[0].badge if calls[0].badge is Badge.NEEDS_INPUT else Badge.READY
+        waiting = f" {GLYPHS[first]} {len(calls)} waiting ({_key(host, Action.ATTENTION)}) "
+        right += f"#[range=right]{styled(waiting, 'bold', _COLOURS[first])}#[norange]"
+    if name := visitor.get(HOST_VARIABLE):
+        right += styled(f" @{one_line(name, 24)} ({_key(host, Action.DETACH)} leaves) ", "bold")
+    keys = f"#[range=left]{styled(f' {_key(host, Action.HELP)} keys ', 'dim')}#[norange]"
+    # For want of room tmux cuts a list first, and otherwise the right end.
+    return drawable(f"#[list=on align=left]{left}#[nolist align=right]{right}{keys}")
 
 
 def title(host: Host, frame: Frame | None) -> str:
-    count = f"({len(host.calling)}) " if host.calling else ""
+    count = f"({waiting}) " if (waiting := len(attention.calls(host))) else ""
     return f"{count}{one_line(frame.title, 80)} - Switchboard" if frame else f"{count}Switchboard"
 
 

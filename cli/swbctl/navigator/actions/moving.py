@@ -41,7 +41,12 @@ async def attention(nav: "Navigator") -> None:
 
 async def shell(nav: "Navigator", frame: FrameInfo) -> None:
     link = nav.link
-    if frame.id != (link.view and link.view.frame):
+    if link.remote(frame.host):
+        view = await link.call(ViewEnter(frame=frame.id), frame.host)
+        if not view.shell:
+            await link.call(ViewAct(action=Action.SHELL, view=view.id), frame.host)
+        nav.finish()
+    elif frame.id != (link.view and link.view.frame):
         view = await link.call(ViewFocus(view=link.view_id, frame=frame.id))
         await link.call(ViewAct(action=Action.SHELL, view=view.id))
         nav.finish()
