@@ -67,6 +67,13 @@ class Notices:
             return [notice for notice in found if notice.choice.id in lost]
         return [notice for notice in found if notice.key not in before]
 
+    def seen(self, view: str) -> None:
+        self.standing = {
+            key: notice
+            for key, notice in self.standing.items()
+            if (notice.topic, notice.shown_in) != (Topic.FINISHED, view)
+        }
+
     def _frames(
         self,
         status: Status,

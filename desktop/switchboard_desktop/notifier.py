@@ -56,6 +56,11 @@ class Notifier:
         if self._fresh or self._cards:
             self._changed.set()
 
+    def seen(self, view: str) -> None:
+        """The user has been taken to this view, so a turn that ended in it is news no longer."""
+        self._notices.seen(view)
+        self._changed.set()
+
     async def run(self) -> None:
         try:
             while await self._changed.wait():

@@ -5,15 +5,14 @@ import os
 import sys
 from urllib.parse import quote
 
+from switchboard.model.windows import desktop_of
 from switchboard.paths import Paths
 
 SWBCTL = (sys.executable, "-P", "-m", "switchboard_app")
 
 
 def name() -> str | None:
-    if sys.platform == "darwin":
-        return "aqua"
-    return os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or None
+    return desktop_of(os.environ)
 
 
 def take_turn() -> bool:

@@ -140,7 +140,9 @@ class Tray:
                 self.quit.set()
 
     async def _enter(self, target: ViewEnter, host: str | None) -> None:
-        await self._windows.show(await self._client.call(target, host=host), host)
+        view = await self._client.call(target, host=host)
+        await self._windows.show(view, host)
+        self._notifier.seen(view.id)
 
     async def _resume_all(self, host: str | None) -> None:
         frames = await self._client.call(FrameResumeAll(), host=host)

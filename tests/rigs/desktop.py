@@ -89,7 +89,8 @@ class Desktop(Session):
         return self.start(BIN / "swbctl", "tray", **options)
 
     def start_notifications(self, look: str = "") -> subprocess.Popen:
-        (self.runtime / "dunstrc").write_text(f"[global]\nmarkup = full\n{look}")
+        settings = f"[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n{look}"
+        (self.runtime / "dunstrc").write_text(settings)
         dunst = self.start("dunst", "-config", self.runtime / "dunstrc")
         self.bus.wait_for(bus.NOTIFICATIONS)
         return dunst
@@ -142,6 +143,9 @@ class X11(Desktop):
 
     def focused(self) -> str:
         return self.output("xdotool", "getactivewindow")
+
+    def focused_title(self) -> str:
+        return self.output("xdotool", "getactivewindow", "getwindowname")
 
     def leave_workspace(self) -> None:
         self.output("xdotool", "set_desktop", 2)

@@ -1,5 +1,7 @@
 """Canonical windows: a view's one terminal window on the desktop."""
 
+import sys
+from collections.abc import Mapping
 from enum import StrEnum
 
 from msgspec import Struct
@@ -28,6 +30,13 @@ class Wanted(Struct, frozen=True):
 
     view: str
     host: str | None  # None is this one
+
+
+def desktop_of(variables: Mapping[str, str]) -> str | None:
+    """The graphical session in which a process with this environment has its windows."""
+    if sys.platform == "darwin":
+        return None if "SSH_CONNECTION" in variables else "aqua"
+    return variables.get("WAYLAND_DISPLAY") or variables.get("DISPLAY") or None
 
 
 def identity(view: str) -> str:

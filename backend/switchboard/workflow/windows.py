@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from switchboard import processes
 from switchboard.errors import Blocked
 from switchboard.model.views import Client
-from switchboard.model.windows import Presence, Wanted, Window, identity
+from switchboard.model.windows import Presence, Wanted, Window, desktop_of, identity
 from switchboard.store import windows
 from switchboard.terminal import clients
 from switchboard.workflow import reconcile
@@ -101,6 +101,12 @@ async def wanted(desktop: str) -> AsyncGenerator[Wanted, None]:
             yield await tray.get()
     finally:
         del _trays[tray]
+
+
+def beside_tray(client: Client) -> bool:
+    """Whether a tray posts notifications on the desktop that this terminal is on."""
+    variables = processes.environment(client.pid) if _trays else {}
+    return desktop_of(variables) in _trays.values()
 
 
 def _stands(window: Window) -> bool:

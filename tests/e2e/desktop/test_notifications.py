@@ -55,6 +55,8 @@ def test_a_turn_is_silent_in_the_focused_terminal_and_told_in_a_buried_one(insta
     desktop.open_window("browser")
     turn("shop", "buried")
     desktop.wait_notification("shop has finished")
+    desktop.click("shop")
+    until(lambda: not desktop.notifications_shown(), "it to be withdrawn")
 
 
 def test_a_burst_is_one_notification_that_shrinks_and_goes_with_the_tray(instance, desktop):

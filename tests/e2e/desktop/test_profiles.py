@@ -54,6 +54,7 @@ def test_a_secret_reaches_its_agent_and_nothing_else_and_follows_a_rename(instan
     instance.run("frame", "start", "--frame", "shop")
     assert variables(instance).items() >= {"TOKEN": SECRET, "PLAIN": "yes"}.items()
     instance.type("shop", "say hello")
+    instance.wait_screen("shop", "● hello")
     instance.run("frame", "wait", "--frame", "shop")
 
     files = [file.read_bytes() for file in instance.root.rglob("*") if file.is_file()]

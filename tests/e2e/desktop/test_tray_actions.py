@@ -1,5 +1,6 @@
 """The menu's other entries, and other hosts."""
 
+import shutil
 from contextlib import closing
 
 import psutil
@@ -13,11 +14,40 @@ def test_a_folder_from_the_dialog_becomes_a_project_and_opens(instance, x11):
     x11.start_panel()
     x11.start_tray()
     x11.pick(0)
-    until(lambda: x11.output("xdotool", "getactivewindow", "getwindowname") == "Add project")
+    until(lambda: x11.focused_title() == "Add project", "the dialog")
     x11.output("xdotool", "type", folder)
     x11.output("xdotool", "key", "Return")
     instance.wait_status(lambda status: status["views"] and status["views"][0]["clients"])
     assert [project["path"] for project in instance.json("project", "list")] == [str(folder)]
+
+
+def test_one_recovery_opens_its_view_and_another_is_explained_and_dismissed(instance, x11):
+    instance.start("shop")
+    instance.type("shop", "say hello")
+    instance.wait_screen("shop", "● hello")
+    instance.run("frame", "wait", "--frame", "shop")
+    instance.run("frame", "stop", "--frame", "shop")
+    blog = instance.project("blog", add=True)
+    x11.start_panel()
+    x11.start_notifications()
+    x11.start_tray()
+    x11.open_menu()
+    x11.output("xdotool", "key", "Escape")
+
+    shutil.rmtree(blog)
+    instance.run("status")
+    assert x11.wait_notification("blog needs repair").buttons == ["Details"]
+    x11.press_notification()
+    until(lambda: x11.focused_title() == "Switchboard", "the explanation")
+    x11.output("xdotool", "key", "Tab", "space")
+    instance.wait_status(lambda status: not status["recoveries"], "it to be dismissed")
+    until(lambda: not x11.notifications_shown(), "it to be withdrawn")
+
+    shutil.rmtree(instance.home / ".claude/projects")
+    instance.run("frame", "reopen", "--frame", "shop", status=3)
+    assert x11.wait_notification("shop needs repair").buttons == ["Open"]
+    x11.press_notification()
+    instance.wait_status(lambda status: status["views"][0]["clients"], "its view")
 
 
 def test_after_a_reboot_one_click_resumes_all_in_a_login_shells_environment(instance, sway):
@@ -25,6 +55,7 @@ def test_after_a_reboot_one_click_resumes_all_in_a_login_shells_environment(inst
     for name in ("shop", "blog"):
         instance.start(name)
         instance.type(name, "say hello")
+        instance.wait_screen(name, "● hello")
         instance.run("frame", "wait", "--frame", name)
         sessions[name] = instance.frame(name)["session"]
     tmux = psutil.Process(int(instance.tmux("display-message", "-p", "#{pid}")))
@@ -65,6 +96,15 @@ def test_another_hosts_entries_are_marked_notify_open_and_go_offline(instance, m
         sway.leave_workspace()
         sway.click("shop @ box")
         until(lambda: sway.focused() == window, "it to be raised")
+
+        instance.configure(default_provider="shell")
+        instance.start("blog")
+        sway.click("blog")
+        instance.wait_status(lambda status: status["views"][0]["clients"], "the local window")
+        until(lambda: sway.focused() not in ("", window), "it to have the keyboard")
+        instance.type("blog", "swbctl view enter --host box --view shop")
+        until(lambda: sway.focused() == window, "the other host's window")
+        assert [view["clients"] for view in instance.json("status")["views"]] == [1, 1]
 
         box.cut()
         sway.wait_entry("shop @ box — offline")
