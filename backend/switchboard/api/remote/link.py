@@ -85,10 +85,13 @@ class Link:
         """Try now, and wait a little for the outcome."""
         self.wake(start=start)
         with suppress(TimeoutError):
-            async with asyncio.timeout(
-                _WHOLE_PATIENCE if to_its_end else self._due - time.monotonic()
-            ):
+            async with asyncio.timeout(patience or self._due - time.monotonic()):
                 await self._decided.wait()
+
+    async def insist(self) -> None:
+        """Wait out an attempt that begins now: one under way may predate the user's repair."""
+        for _ in range(1 if self._decided.is_set() else 2):
+            await self.attempt(start=True, patience=_WHOLE_PATIENCE)
 
     async def channel(self) -> Channel:
         """Blocked if the host is offline."""
