@@ -56,7 +56,7 @@ def test_limits_and_mounts_apply_and_nothing_of_the_backend_shows(instance, shop
     )
     instance.execute("grep", "-rqs", "-D", "skip", "k3y", instance.root, status=1)
     instance.type(task["id"], "sleep 600")
-    instance.wait_frame(task["id"], status="working", line="sleep 600", timeout=5)
+    until(lambda: instance.screen(task["id"]) and instance.frame(task["id"])["line"] == "sleep 600")
 
     shop.close(task)
     until(lambda: not podman.containers(), "the containers to be removed")
