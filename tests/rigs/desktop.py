@@ -13,6 +13,7 @@ from tests.rigs import bus
 from tests.rigs.instance import BIN, Instance
 from tests.rigs.waiting import PATIENCE, until
 
+_BAR = "bar {\nposition top\n}\n"
 _NOBODY = 65534
 _SHORT_MENU = 150  # pixels; with no status it has three rows
 _DUNST = "/org/freedesktop/Notifications", "org.dunstproject.cmd0"
@@ -185,9 +186,9 @@ class X11(Desktop):
 class Sway(Desktop):
     """Its panel takes the menu over D-Bus, so a test can read it."""
 
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, *, panel=True) -> None:
         super().__init__(instance)
-        (self.runtime / "sway.conf").write_text("xwayland disable\nbar {\nposition top\n}\n")
+        (self.runtime / "sway.conf").write_text("xwayland disable\n" + _BAR * panel)
         user = {"user": _NOBODY, "group": _NOBODY} if os.geteuid() == 0 else {}
         if user:
             os.chown(self.runtime, _NOBODY, _NOBODY)
@@ -195,8 +196,15 @@ class Sway(Desktop):
         instance.configure(desktop={"terminal": "foot"})
         headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "PATH": os.defpath}
         self.start("sway", "-c", self.runtime / "sway.conf", env=headless, cwd="/", **user)
-        self.bus.wait_for(_WATCHER)
+        until(lambda: "human_readable" in self.output("swaymsg", "-r", "-t", "get_version"), "sway")
         instance.env["WAYLAND_DISPLAY"] = next(self.runtime.glob("wayland-?")).name
+        if panel:
+            self.bus.wait_for(_WATCHER)
+
+    def start_panel(self) -> None:
+        (self.runtime / "sway.conf").write_text("xwayland disable\n" + _BAR)
+        self.output("swaymsg", "reload")
+        self.bus.wait_for(_WATCHER)
 
     def terminal(self, name):
         return "foot", f"--app-id={name}"

@@ -59,6 +59,20 @@ def test_a_turn_is_silent_in_the_focused_terminal_and_told_in_a_buried_one(insta
     until(lambda: not desktop.notifications_shown(), "it to be withdrawn")
 
 
+def test_a_terminal_beside_the_tray_does_not_say_it_again_and_one_elsewhere_does(instance, desktop):
+    instance.start("shop"), instance.start("blog")
+    desktop.start_tray()
+    desktop.wait_entry("blog — ready")
+    attach = "view", "attach", "--view", "shop"
+    beside = instance.terminal(*attach)
+    elsewhere = instance.terminal(*attach, env={"WAYLAND_DISPLAY": ""})
+    instance.wait_status(lambda status: status["views"][0]["clients"] == 2, "both to attach")
+    instance.type("blog", "ask")
+    desktop.wait_notification("blog needs input")
+    until(lambda: b"\x1b]9;Switchboard: blog" in elsewhere.raw, "the terminal's notification")
+    assert b"\x1b]9;" not in beside.raw
+
+
 def test_a_burst_is_one_notification_that_shrinks_and_goes_with_the_tray(instance, desktop):
     names = "shop", "blog", "wiki"
     for name in names:

@@ -2,7 +2,9 @@
 
 import configparser
 import sys
+from contextlib import closing
 
+from tests.rigs.desktop import Sway
 from tests.rigs.waiting import PATIENCE, until
 
 
@@ -31,6 +33,15 @@ def test_a_second_copy_yields_and_quitting_leaves_the_agents_running(instance, s
     sway.click("Quit (agents keep running)")
     assert first.wait(PATIENCE) == 0
     assert instance.frame("shop")["pid"] == agent
+
+
+def test_a_wayland_panel_that_comes_late_gets_the_icon(instance):
+    instance.project(add=True)
+    with closing(Sway(instance, panel=False)) as sway:
+        sway.start_tray()
+        until(lambda: "no system tray" in sway.tray_log, "the tray to miss its panel")
+        sway.start_panel()
+        sway.wait_entry("shop")
 
 
 def test_it_outlives_a_killed_backend_and_respects_a_stopped_one(instance, sway):
