@@ -16,7 +16,7 @@ def mistake_in(line: Line) -> BadInput:
     if command.is_group:
         return _in_group(line)
     word = next((word for option, word in line.given if not option.flag and word), "")
-    if not command.name and (mistake := unknown_command(word, "".join(line.surplus[:1]))):
+    if not command.name and (mistake := _unknown_command(word, "".join(line.surplus[:1]))):
         return mistake
     if line.unknown:
         message = f"{command.title} has no option {one_line(line.unknown[0])}."
@@ -43,7 +43,15 @@ def _in_group(line: Line) -> BadInput:
     return BadInput("usage", f"{group.title} has no command {one_line(word)!r}.", remedy)
 
 
-def unknown_command(word: str, following: str = "") -> BadInput | None:
+def unknown_word(word: str) -> BadInput:
+    return _unknown_command(word) or BadInput(
+        "usage",
+        f"{one_line(word)!r} is not a command, a folder or a project.",
+        "See `swbctl --help` and `swbctl project list`.",
+    )
+
+
+def _unknown_command(word: str, following: str = "") -> BadInput | None:
     """The error for a first word that is like a command's name."""
     near = get_close_matches(word, below(""), 1, _LIKENESS)
     near = [name if (name := f"{n} {following}") in COMMANDS else n for n in near]

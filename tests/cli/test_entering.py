@@ -8,6 +8,16 @@ def test_start_becomes_the_tmux_client_even_inside_another_tmux(instance):
     assert instance.tmux("list-clients", "-F", "#{client_pid}").count(str(terminal.process.pid))
 
 
+def test_start_can_name_the_provider_which_a_new_project_keeps(instance):
+    folder = instance.project("shop")
+    assert instance.error("start", folder, "--provider", "shel", status=2)["remedy"].count("shell")
+    assert instance.json("project", "list") == []
+    instance.run("start", folder, "--provider", "shell")
+    assert instance.frame("shop")["provider"] == "shell"
+    assert instance.json("project", "list")[0]["provider"] == "shell"
+    assert instance.error("project", "add", folder, "--name", "store", status=2)
+
+
 def test_with_no_terminal_the_view_is_printed(instance):
     said = instance.run(cwd=instance.project("shop")).stdout
     assert said.startswith("View shop shows shop (stopped).")

@@ -11,6 +11,7 @@ from tests.rigs.instance import BIN
 
 MISTAKES = {
     "statsu": "Did you mean `swbctl status`?",
+    "bogus": "is not a command, a folder or a project.",
     "frmae list": "Did you mean `swbctl frame list`?",
     "stop": "`swbctl frame stop` or `swbctl backend stop`",
     "frame lsit": "Did you mean `swbctl frame list`?",

@@ -18,14 +18,15 @@ def enter(call: Call) -> int:
 def folder(call: Call) -> int:
     """`swbctl [PATH]`, where PATH may also be a project's name or a mistyped command."""
     word = str(call.arguments.get("project", "."))
-    if _means_folder(call) or not (mistake := load("suggesting.unknown_command")(word)):
+    if _means_folder(call) or "/" in word:
         return enter(call)
-    if not os.path.exists(call.paths.store):
-        raise mistake
     try:
-        return enter(call)
-    except BadInput:
-        raise mistake from None
+        if call.host or os.path.exists(call.paths.store):
+            return enter(call)
+    except BadInput as error:
+        if error.code != "unknown_project":
+            raise
+    raise load("suggesting.unknown_word")(word)
 
 
 def start(call: Call) -> int:

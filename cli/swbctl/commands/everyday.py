@@ -1,6 +1,6 @@
 """The commands of one word that people use all day."""
 
-from swbctl.commands.options import MODE, NO_ATTACH
+from swbctl.commands.options import MODE, NO_ATTACH, PROVIDER
 from swbctl.commands.shapes import Command, Option
 
 _PATH = Option(
@@ -23,13 +23,13 @@ ROWS = (
     Command(
         "start",
         "Enter the folder's project, and start or reopen its agent",
-        *(_PATH, MODE, NO_ATTACH),
+        *(_PATH, PROVIDER, MODE, NO_ATTACH),
         request="views.ViewEnter",
         action="actions.entering.start",
         show="views.entered",
         doing="Starting the agent",
         json="view",
-        examples=("", "~/code/shop --mode direct"),
+        examples=("", "~/code/web --provider codex", "~/code/shop --mode direct"),
     ),
     Command(
         "status",

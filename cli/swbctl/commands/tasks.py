@@ -74,7 +74,7 @@ ROWS = (
         doing="Closing the task",
         detail=_NEVER_WAITS,
         json="frame",
-        examples=_TASK,
+        examples=("--frame shop/fix-checkout",),
     ),
     Command(
         "task cancel",

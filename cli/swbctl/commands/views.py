@@ -24,7 +24,7 @@ ROWS = (
         request="projects.ProjectAdd",
         says="Project {name} is at {path}, and its agent is {provider}.",
         json="project",
-        examples=("~/code/shop", "~/code/web --name site --provider codex"),
+        examples=("~/code/shop", "~/code/web-v2 --name site --provider codex"),
     ),
     Command(
         "project list",
@@ -47,7 +47,7 @@ ROWS = (
         request="projects.ProjectRemove",
         says="Removed project {name}. {path} is untouched.",
         json="project",
-        examples=("--project shop",),
+        examples=("--project web",),
     ),
     Group("view", "The terminal surfaces that show frames"),
     Command(

@@ -8,7 +8,7 @@ import msgspec
 
 from swbctl.calls import Call
 from swbctl.commands.shapes import Command, load
-from swbctl.showing.layout import Tone, paint
+from swbctl.showing.layout import Tone, folder, paint
 from switchboard.api.client import Client
 from switchboard.api.requests import Request
 from switchboard.text import one_line
@@ -28,8 +28,14 @@ def request_of(command: Command) -> type[Request[Any]]:
 def _lines(call: Call, answer: Any) -> Iterator[str]:
     if call.command.says:
         fields = msgspec.structs.asdict(answer).items()
-        yield call.command.says.format_map({name: one_line(str(value)) for name, value in fields})
+        yield call.command.says.format_map({name: _word(name, value) for name, value in fields})
     else:
         yield from load(f"showing.{call.command.show}")(answer, Client(host=call.host))
     if warning := getattr(answer, "warning", None):
         yield paint(warning, Tone.WARNING)
+
+
+def _word(field: str, value: object) -> str:
+    if field in ("path", "checkout"):
+        return paint(folder(str(value)))
+    return str(value)[:8] if field in ("id", "checkpoint") else one_line(str(value))

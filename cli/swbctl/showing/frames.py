@@ -45,6 +45,7 @@ def detail(frame: FrameDetail, client: Client) -> Iterator[str]:
     status = client.call(GetStatus())
     names = {each.id: each.name for each in status.frames} | {v.id: v.name for v in status.views}
     changes, usage, container = frame.changes, frame.usage, frame.container
+    changed = changes and changes.added + changes.removed
     yield from facts(
         [
             ("Frame", (frame.name, Tone.STRONG)),
@@ -58,7 +59,7 @@ def detail(frame: FrameDetail, client: Client) -> Iterator[str]:
             ("Agent", frame.provider + (f", process {frame.pid}" if frame.pid else "")),
             ("Checkout", folder(frame.checkout)),
             ("Branch", changes.branch if changes else None),
-            ("Changes", f"+{changes.added} -{changes.removed}" if changes else None),
+            ("Changes", f"+{changes.added} -{changes.removed}" if changes and changed else None),
             ("Tokens", f"{usage.tokens:,}" if usage else None),
             ("CPUs", f"{container.cpus:g}" if container and container.cpus else None),
             ("Memory", container.memory if container else None),

@@ -23,6 +23,9 @@ def log(items: list[LogItem], _: Client) -> Iterator[str]:
         yield "Nothing has been recorded."
     for item in items:
         heading = f"#{item.ordinal} {item.kind} {datetime.fromtimestamp(item.at):%b %d %H:%M}"
+        if item.kind is ItemKind.OUTCOME:
+            yield from (paint(f"{heading}: {item.text}", Tone.FAINT), "")
+            continue
         yield paint(heading, _HEADINGS.get(item.kind, Tone.FAINT))
         yield from (f"  {line}" for line in paint(item.text).splitlines())
 

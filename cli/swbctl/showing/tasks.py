@@ -23,7 +23,7 @@ def completed(child: FrameDetail, _: Client) -> Iterator[str]:
     else:
         yield paint(f"{child.name} closes once its parent has claimed the summary.")
         if child.notice:
-            yield paint(child.notice)
+            yield paint(f"{child.notice.removesuffix('.')}.")
 
 
 def claimed(claim: ClaimInfo, _: Client) -> Iterator[str]:
@@ -36,14 +36,14 @@ def claimed(claim: ClaimInfo, _: Client) -> Iterator[str]:
 
 
 def queued(prompt: PromptInfo, _: Client) -> Iterator[str]:
-    yield paint(f"Queued as {prompt.id}. {prompt.reason}".strip())
+    yield paint(f"Queued as {prompt.id[:8]}{': ' * bool(prompt.reason)}{prompt.reason}.")
 
 
 def prompts(queue: list[PromptInfo], _: Client) -> Iterator[str]:
-    rows = ([prompt.id, age(prompt.created_at), one_line(prompt.text)] for prompt in queue)
+    rows = ([prompt.id[:8], age(prompt.created_at), one_line(prompt.text)] for prompt in queue)
     yield from table(rows, ("ID", "AGE", "PROMPT"), "No prompts are queued.")
     if queue and queue[0].reason:
-        yield from ("", paint(queue[0].reason))
+        yield from ("", paint(f"Not delivered yet: {queue[0].reason}."))
 
 
 def cleared(dropped: list[PromptInfo], _: Client) -> Iterator[str]:
