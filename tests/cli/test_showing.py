@@ -21,6 +21,16 @@ def test_columns_stay_in_line_and_a_title_stays_text(instance):
     assert b"\x1b[31m" not in terminal.raw
 
 
+def test_a_long_fact_is_wrapped_under_itself(instance):
+    instance.project("shop", add=True)
+    instance.run("frame", "rename", "--frame", "shop", "--title", "word " * 30)
+    terminal = instance.terminal("frame", "show", "--frame", "shop", columns=60)
+    assert terminal.wait_exit() == 0
+    lines = [line for line in terminal.lines if "word" in line]
+    assert [line.index("word") for line in lines] == [10, 10, 10]
+    assert terminal.text.count("word") == 30
+
+
 def test_a_pipe_gets_whole_lines_and_no_colour_and_no_color_is_obeyed(instance):
     instance.project("shop", add=True)
     instance.run("frame", "rename", "--frame", "shop", "--title", TITLE)

@@ -104,7 +104,10 @@ def test_an_upgrade_in_place_keeps_a_running_agent_with_its_hooks_and_tools(
     swbctl = use(instance, install_version(present.replace(VERSION, "0.0.1")))
     terminal = instance.terminal("start", program=swbctl, cwd=instance.project("shop"))
     terminal.wait_for("Scripted agent")
+    terminal.submit("call switchboard_current then say Before")
+    instance.wait_frame("shop", status="ready", line="Before")
     terminal.submit("hold then say Survived")
+    instance.wait_frame("shop", status="working")
     before = json.loads(instance.execute(swbctl, "frame", "list", "--json").stdout)[0]
     assert backend()["version"] == "0.0.1"
 
@@ -114,5 +117,10 @@ def test_an_upgrade_in_place_keeps_a_running_agent_with_its_hooks_and_tools(
     instance.wait_frame("shop", status="working")
     instance.release()
     instance.wait_frame("shop", status="ready", pid=before["pid"], session=before["session"])
+
+    earlier = backend()["pid"]
+    install_version(f"{present}# Another commit of the same version.\n")
+    instance.execute(swbctl, "status")
+    assert backend()["pid"] != earlier
     finish_the_loop(instance, terminal)
     assert instance.frame("shop")["pid"] == before["pid"]

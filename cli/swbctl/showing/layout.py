@@ -4,6 +4,7 @@ rich measures the cells. Its own tables take 60 ms to import and a millisecond a
 """
 
 import os
+import textwrap
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
@@ -37,7 +38,7 @@ def paint(text: str, tone: Tone = Tone.PLAIN) -> str:
 
 
 def table(rows: Iterable[Sequence[Cell]], heads: Sequence[str] = (), empty: str = "") -> list[str]:
-    """Columns in line. On a terminal the last one is cut to fit; in a pipe nothing is."""
+    """Columns in line. On a terminal the last one is cut to fit, or with no heads is wrapped."""
     body = [[_flat(cell) for cell in row] for row in rows]
     if not body:
         return [empty] if empty else []
@@ -46,9 +47,12 @@ def table(rows: Iterable[Sequence[Cell]], heads: Sequence[str] = (), empty: str 
         body.insert(0, [(head, Tone.FAINT) for head in heads])
     body = [[cell for cell, wanted in zip(row, used, strict=True) if wanted] for row in body]
     widths = [max(cell_len(text) for text, _ in column) for column in zip(*body, strict=True)]
-    if heads and output.on_terminal() and (columns := os.get_terminal_size().columns):
-        room = columns - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1)
-        widths[-1] = min(widths[-1], max(room, _NARROWEST))
+    if output.on_terminal() and (columns := os.get_terminal_size().columns):
+        room = max(columns - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1), _NARROWEST)
+        if heads:
+            widths[-1] = min(widths[-1], room)
+        else:
+            body = [part for row in body for part in _wrapped(row, room)]
     return [_row(row, widths) for row in body]
 
 
@@ -82,6 +86,14 @@ def folder(path: str) -> str:
 def _flat(cell: Cell) -> tuple[str, Tone]:
     text, tone = (cell, Tone.PLAIN) if isinstance(cell, str) else cell
     return printable(text).replace("\n", " ").replace("\t", " "), tone
+
+
+def _wrapped(row: list[tuple[str, Tone]], room: int) -> Iterator[list[tuple[str, Tone]]]:
+    """A word, such as a path, stays whole so that it can be copied."""
+    *lead, (text, tone) = row
+    for line in textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]:
+        yield [*lead, (line, tone)]
+        lead = [("", Tone.PLAIN)] * len(lead)
 
 
 def _row(cells: list[tuple[str, Tone]], widths: list[int]) -> str:
