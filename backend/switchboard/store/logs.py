@@ -13,6 +13,7 @@ from switchboard.store import words
 from switchboard.store.database import Stale, Store, Transaction
 
 END = 1 << 62  # past every ordinal
+_ROWS_AT_ONCE = 1000  # so that a long log keeps nobody else from reading
 # They are searched as papers of the frame that they belong to.
 _UNINDEXED = (ItemKind.BRIEF, ItemKind.HANDOFF)
 
@@ -100,12 +101,13 @@ async def flush(store: Store) -> None:
 async def between(store: Store, log: Log, after: int, before: int) -> list[tuple[int, Item]]:
     found: list[tuple[int, Item]] = []
     for part, end in await _parts(store, log):
-        rows = await store.rows(
+        while rows := await store.rows(
             "SELECT ordinal, kind, text, at FROM items"
-            " WHERE log = ? AND ordinal > ? AND ordinal < ? ORDER BY ordinal",
-            *(part, after, min(before, end + 1)),
-        )
-        found += [(ordinal, Item(ItemKind(kind), text, at)) for ordinal, kind, text, at in rows]
+            " WHERE log = ? AND ordinal > ? AND ordinal < ? ORDER BY ordinal LIMIT ?",
+            *(part, after, min(before, end + 1), _ROWS_AT_ONCE),
+        ):
+            found += [(ordinal, Item(ItemKind(kind), text, at)) for ordinal, kind, text, at in rows]
+            after = found[-1][0]
     return found
 
 

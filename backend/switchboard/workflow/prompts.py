@@ -10,7 +10,7 @@ from switchboard.model.payloads import Payload, PayloadKind, PayloadState
 from switchboard.store import payloads
 from switchboard.store.database import Transaction
 from switchboard.text import one_line
-from switchboard.workflow import deliver
+from switchboard.workflow import badges, deliver
 from switchboard.workflow.host import Host
 
 _LONGEST_QUEUE = 1000
@@ -49,6 +49,11 @@ async def enqueue(
 
 def queued(host: Host, frame: Frame) -> list[Payload]:
     return [each for each in host.state.waiting(frame.id) if each.kind is PayloadKind.PROMPT]
+
+
+def why_queued(host: Host, frame: Frame, prompt: Payload) -> str:
+    reason, turn = badges.why_undelivered(host, frame), host.state.turn_under_way(frame.id)
+    return "an earlier message goes first" if turn and turn.payload != prompt.id else reason
 
 
 def find(host: Host, frame: Frame | None, reference: str) -> Payload:
