@@ -1,6 +1,7 @@
 """Tells the user of another host's agents as of this one's."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from switchboard.api.remote import entering
 from switchboard.api.remote.link import Link
@@ -9,7 +10,6 @@ from switchboard.api.wire import FrameInfo, Status
 from switchboard.model.callers import Caller
 from switchboard.model.frames import Badge
 from switchboard.workflow import attention
-from switchboard.workflow.elsewhere import elsewhere
 from switchboard.workflow.host import Host
 
 
@@ -31,18 +31,13 @@ def tell(host: Host, before: Status, now: Status, on_badge: Callable[[FrameInfo]
 
 
 def count_waiting(host: Host, links: Iterable[Link]) -> None:
-    waiting = [(frame, link) for link in links for frame in link.status.frames if frame.attention]
+    async def visit(link: Link, frame: str, caller: Caller) -> None:
+        await entering.attach(host, link, caller, ViewEnter(frame=frame))
 
-    async def go(caller: Caller) -> None:
-        frame, link = min(waiting, key=lambda each: _rank(each[0]))
-        await entering.attach(host, link, caller, ViewEnter(frame=frame.id))
-
-    known = elsewhere(host)
-    known.go = go if waiting else None
-    if known.waiting != len(waiting):
-        known.waiting = len(waiting)
-        host.stir()
-
-
-def _rank(frame: FrameInfo) -> tuple[bool, float]:
-    return frame.status is not Badge.NEEDS_INPUT, frame.since
+    calls = [
+        attention.Call(frame.id, frame.status, frame.since, partial(visit, link, frame.id))
+        for link in links
+        for frame in link.status.frames
+        if frame.attention
+    ]
+    attention.hear_from_other_hosts(host, calls)
