@@ -154,3 +154,21 @@ def test_any_sequence_of_edits_comes_back(yard, seed):
     shutil.rmtree(made.path) if seed % 2 else lose(yard, made, "git")
     yard.restore(checkpoint, made)
     assert state(yard, made) == before, steps
+
+
+def test_restoring_moves_no_other_branch(yard):
+    yard.sh("git checkout -b feature; echo f > f; git add f; git commit -m F; echo u > u")
+    checkpoint = yard.checkpoint()
+    main = yard.sh("rm u; git checkout -q main; git rev-parse HEAD")
+    assert "moved on" in yard.restore(checkpoint)[0]
+    assert yard.sh("git rev-parse main; cat u") == f"{main}\nu"
+
+
+def test_restoring_keeps_what_has_been_staged_since_and_is_in_no_file(yard):
+    made = yard.worktree()
+    yard.sh("echo f > f; git add f; git commit -m F", made)
+    checkpoint = yard.checkpoint(made)
+    yard.sh("echo staged > f; git add f; echo f > f", made)
+    with pytest.raises(Blocked, match="overwrite"):
+        yard.restore(checkpoint, made)
+    assert yard.sh("git show :f", made) == "staged"

@@ -45,7 +45,8 @@ async def tip_of(git: Git, worktree: Worktree) -> str | None:
         return await repository.commit(worktree.tip)
     tip = await repository.tip(worktree.branch)
     head = await git.at(worktree.path).commit("HEAD") if is_checkout(worktree.path) else None
-    return head if head and (not tip or await repository.contains(head, tip)) else tip
+    unused = not tip or tip == worktree.start
+    return head if head and (unused or await repository.contains(head, tip or "")) else tip
 
 
 async def fork_point(git: Git, worktree: Worktree, tip: str) -> str:

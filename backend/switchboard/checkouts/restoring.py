@@ -51,7 +51,8 @@ async def _check(git: Git, tree: Tree) -> tuple[Status, set[str] | None]:
     """Also gives the paths that commits have changed since, if HEAD has moved on."""
     now = await status(git)
     later = None
-    if now.head and not (tree.head and await git.contains(tree.head, now.head)):
+    another = now.branch not in (None, tree.branch) and now.head != tree.head  # it is not to move
+    if now.head and (another or not (tree.head and await git.contains(tree.head, now.head))):
         old = tree.head or await empty_tree(git)
         later = set(await git.changed_paths(old, now.head))
     committed = (
@@ -61,8 +62,8 @@ async def _check(git: Git, tree: Tree) -> tuple[Status, set[str] | None]:
     newer = await asyncio.to_thread(_differing, git.folder, tree, touched)
     newer |= {
         path
-        for path in tree.staged.keys() - (later or set())
-        if now.staged.get(path) not in (None, tree.staged[path])
+        for path in {*tree.staged, *tree.unchanged} - (later or set())
+        if now.staged.get(path) not in (None, tree.staged.get(path))
     }
     if newer:
         raise Blocked(
