@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from switchboard.api.requests.backend import GetStatus
+from switchboard.api.requests.backend import BackendCheck, GetStatus
 from switchboard.api.requests.frames import FrameList, FrameStart, FrameWait
 from switchboard.api.requests.projects import ProjectAdd
 from switchboard.api.requests.record import FrameLog
@@ -12,6 +12,7 @@ from switchboard.api.requests.tasks import TaskPush
 from switchboard.api.requests.views import ViewFocus, ViewList
 from switchboard.errors import SwitchboardError
 from switchboard.model.payloads import SENTENCE
+from switchboard.processes import command_line
 from tests.rigs.waiting import until
 
 
@@ -52,10 +53,11 @@ class Desk:
         """What a tool answers when the agent calls it."""
         return json.loads(self.turn(frame, step).partition(": ")[2])
 
-    def hold(self, frame: str, before="", after="") -> None:
-        """Leave the agent in mid-turn until `instance.release()`."""
-        self.say(frame, " then ".join(filter(None, (before, "note holding then hold", after))))
-        until(lambda: "holding" in self.texts(frame, "answer"), f"{frame} to hold")
+    def hold(self, frame: str, before="", after="", gate="turn") -> None:
+        """Leave the agent in mid-turn until `instance.release(gate)`."""
+        holding = f"note holding {gate} then hold {gate}"
+        self.say(frame, " then ".join(filter(None, (before, holding, after))))
+        until(lambda: f"holding {gate}" in self.texts(frame, "answer"), f"{frame} to hold")
 
     def child(self, title: str, parent="shop", brief="[[say Begun]]", **options) -> dict:
         """A task that has claimed its brief, and is idle."""
@@ -80,6 +82,18 @@ class Desk:
     def takes_input(self, frame: str) -> bool:
         pane = self.instance.pane(frame)
         return self.instance.tmux("display-message", "-p", "-t", pane, "#{pane_input_off}") == "0"
+
+    def running(self, word: str) -> dict[int, str]:
+        """The command lines that hold `word`, by process, whatever the store believes."""
+        lines = {each.pid: command_line(each.pid) for each in self.instance.processes()}
+        return {pid: line for pid, line in lines.items() if word in line}
+
+    def agents(self) -> int:
+        return len(self.running("--mcp-config"))
+
+    def check(self) -> None:
+        __tracebackhide__ = True
+        assert self.do(BackendCheck()).problems == []
 
     def names(self) -> list[str]:
         return [each.name for each in self.do(FrameList(all=True))]

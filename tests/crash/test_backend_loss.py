@@ -1,0 +1,155 @@
+"""The backend dies, is stopped or is replaced while agents work."""
+
+import json
+import socket
+import sqlite3
+from contextlib import closing
+from uuid import uuid4
+
+import psutil
+import pytest
+
+from switchboard.api.connection import dial, request_line
+from switchboard.api.requests.frames import FrameNew, FrameWait
+from switchboard.api.requests.tasks import PromptList, PromptSend
+from switchboard.errors import SwitchboardError
+from tests.rigs.crashing import Crashes, surviving
+from tests.rigs.waiting import until
+
+
+def backend(instance):
+    return instance.json("backend", "status")["pid"]
+
+
+def tools_port(desk) -> int:
+    words = psutil.Process(desk.frame("shop")["pid"]).cmdline()
+    server = json.loads(words[words.index("--mcp-config") + 1])["mcpServers"]["switchboard"]
+    return int(server["url"].split(":")[2].split("/")[0])
+
+
+def test_it_comes_back_unasked_and_the_sidebar_reconnects(instance, desk):
+    agent = desk.open()["pid"]
+    terminal = instance.terminal("shop")
+    terminal.wait_for("● shop")
+    before = backend(instance)
+
+    psutil.Process(before).kill()
+    until(lambda: backend(instance) not in (None, before), "a new backend")
+    terminal.submit("push 'Fix login'")
+    terminal.wait_for("└ ● Fix login")
+    assert desk.frame("shop")["pid"] == agent
+
+
+def test_after_a_stop_nothing_starts_it_and_no_event_is_lost(instance, desk):
+    desk.open()
+    desk.hold("shop", before="push Fix", after="say Said while it was away")
+    pane = instance.pane("shop")
+    instance.run("backend", "stop")
+
+    instance.release()
+    until(lambda: "while it was away\n" in instance.tmux("capture-pane", "-p", "-t", pane) + "\n")
+    status = instance.home / ".claude/sessions"
+    until(lambda: '"idle"' in next(status.iterdir()).read_text(), "the turn's end")
+    assert backend(instance) is None
+
+    assert desk.do(FrameWait("shop")).answer == "Said while it was away"
+    desk.wait("shop/fix", status="ready", queued=0)
+    assert desk.shown() == "shop/fix"
+
+
+def test_a_hook_starts_it_when_the_keeper_is_gone_too(instance, desk):
+    desk.open()
+    pane = instance.pane("shop")
+    keeper = instance.tmux("display-message", "-p", "-t", "=holding:^", "#{pane_pid}")
+    psutil.Process(int(keeper)).kill()
+    instance.kill_backend()
+
+    instance.tmux("send-keys", "-t", pane, "call switchboard_current", "Enter")
+    until(lambda: '"lineage"' in instance.tmux("capture-pane", "-pJ", "-t", pane), "the tool")
+    assert "SWB_TOKEN" not in psutil.Process(backend(instance)).environ()
+
+
+def test_a_newer_client_replaces_it_and_an_older_one_is_refused(instance, desk):
+    agent, before = desk.open()["pid"], backend(instance)
+
+    def ask(**changed) -> bytes:
+        envelope = json.loads(request_line("GetStatus", {}, {})) | changed
+        with socket.socket(fileno=dial(instance.paths).detach()) as line:
+            line.sendall(json.dumps(envelope).encode() + b"\n")
+            return line.makefile("rb").read()
+
+    assert b"store_newer" in ask(store_format=0)
+    assert backend(instance) == before
+    assert b"backend_outdated" in ask(version="999.0.0")
+    assert backend(instance) is None
+
+    assert desk.tool("shop", "call switchboard_current")["frame"]["name"] == "shop"
+    assert (desk.frame("shop")["pid"], backend(instance) != before) == (agent, True)
+
+
+def test_a_second_backend_yields_to_the_first(instance, desk):
+    desk.open()
+    before = backend(instance)
+    instance.execute(psutil.Process(before).cmdline()[0], "-m", "switchboard_app.backend")
+    assert backend(instance) == before
+
+
+def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(instance, desk):
+    agent, port = desk.open()["pid"], tools_port(desk)
+    instance.run("backend", "stop")
+    with socket.create_server(("127.0.0.1", port)) as stranger:
+        assert str(port) in desk.wait_recovery("tools_moved")["message"]
+        assert "not answering" in desk.turn("shop", "call switchboard_current")
+        stranger.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            stranger.accept()
+
+    assert desk.tool("shop", "call switchboard_current")["frame"]["name"] == "shop"
+    assert (desk.frame("shop")["pid"], desk.recoveries()) == (agent, [])
+
+
+def test_the_recovery_moves_an_agent_off_a_port_that_stays_taken(instance, desk):
+    desk.open()
+    desk.turn("shop", "hello")
+    session, port = desk.frame("shop")["session"], tools_port(desk)
+    instance.run("backend", "stop")
+    with socket.create_server(("127.0.0.1", port)):
+        instance.run("recovery", "run", "--recovery", desk.wait_recovery("tools_moved")["id"])
+        desk.wait("shop", status="ready", session=session)
+        assert desk.tool("shop", "call switchboard_current")["frame"]["name"] == "shop"
+        assert desk.recoveries() == []
+
+
+def test_a_request_id_gives_its_first_answer_again_even_after_a_restart(instance, desk):
+    crashes = Crashes(instance)
+    desk.open()
+    first = desk.do(FrameNew("shop", "Once", here=True), request_id=(request := str(uuid4())))
+    instance.kill_backend()
+    assert desk.do(FrameNew("shop", "Once", here=True), request_id=request) == first
+    with pytest.raises(SwitchboardError, match="other arguments"):
+        desk.do(FrameNew("shop", "Twice", here=True), request_id=request)
+    assert desk.names() == ["shop", "shop/once"]
+
+    desk.hold("shop/once")
+    for number, armed in crashes.at_each_step():
+        send, request = PromptSend(f"Prompt {number}", "shop/once"), str(uuid4())
+        with armed:
+            desk.do(send, request_id=request)
+        with surviving():
+            again = desk.do(send, request_id=request)
+        queue = desk.do(PromptList("shop/once"))
+        assert (len(queue), queue[-1].id) == (number, again.id)
+
+
+def test_a_newer_store_is_refused_untouched(instance):
+    instance.run("status")
+    instance.run("backend", "stop")
+    with closing(sqlite3.connect(instance.paths.store)) as store:
+        store.execute("PRAGMA user_version = 99")
+    with open(instance.paths.store, "rb") as file:
+        before = file.read()
+
+    assert instance.error("status", status=1)["code"] == "store_newer"
+    with open(instance.paths.store, "rb") as file:
+        assert file.read() == before
+    instance.expected_problems.append("store_newer")

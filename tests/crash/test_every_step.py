@@ -1,0 +1,179 @@
+"""The backend is killed at each step of each operation. It comes back, and nothing is doubled."""
+
+import pytest
+
+from switchboard.api.requests.frames import (
+    FrameMove,
+    FrameNew,
+    FrameResult,
+    FrameStart,
+    FrameStop,
+    FrameWait,
+)
+from switchboard.api.requests.projects import ProjectAdd
+from switchboard.api.requests.tasks import (
+    PromptSend,
+    TaskBack,
+    TaskCancel,
+    TaskClose,
+    TaskPush,
+)
+from switchboard.api.requests.views import ViewClose, ViewEnter, ViewList, ViewMode
+from switchboard.model.views import Mode
+from tests.rigs.crashing import Crashes, surviving
+from tests.rigs.waiting import until
+
+pytestmark = pytest.mark.timeout(600)
+
+
+@pytest.fixture
+def crashes(instance, desk) -> Crashes:
+    made = Crashes(instance)
+    desk.open()
+    desk.do(ViewMode(Mode.DIRECT, "shop"))
+    return made
+
+
+def eventually(condition, what: str) -> None:
+    """The backend may die under any of the tries."""
+
+    def tried():
+        with surviving():
+            return condition()
+
+    until(tried, what)
+
+
+def test_an_agents_push(desk, crashes):
+    for number, armed in crashes.at_each_step():
+        child = f"shop/t{number}"
+        desk.hold("shop", before=f"push t{number} 'Brief {number}'", gate=number)
+        with armed:
+            desk.instance.release(number)
+            eventually(lambda: desk.do(FrameWait(child)).answer, "the brief")  # noqa: B023
+
+        assert f"Brief {number}" in desk.do(FrameWait(child)).answer
+        assert (desk.shown(), desk.takes_input(child)) == (child, True)
+        assert (desk.control_turns(child), desk.agents(), desk.recoveries()) == (1, 2, [])
+        desk.check()
+        desk.do(TaskClose(child))
+    assert "moves._execute: commit" in crashes.killed_at
+    assert "launching._record: commit" in crashes.killed_at
+
+
+def test_an_agents_return(desk, crashes):
+    for number, armed in crashes.at_each_step():
+        child = desk.child(f"t{number}")["name"]
+        desk.hold(child, before=f"complete 'Handoff {number}'", after="say Last words", gate=number)
+        with armed:
+            desk.instance.release(number)
+            eventually(lambda: desk.frame(child)["pid"] is None, "the child's end")  # noqa: B023
+
+        desk.do(FrameWait("shop"))
+        closed, result = desk.frame(child), desk.do(FrameResult(child))
+        assert (closed["outcome"], result.answer) == ("completed", "Last words")
+        assert "Last words" in result.screen
+        assert (desk.shown(), desk.takes_input("shop")) == ("shop", True)
+        assert (desk.control_turns("shop"), desk.agents(), desk.recoveries()) == (number, 1, [])
+        assert f"Handoff {number}" in desk.tool("shop", "claim")["text"]
+        desk.check()
+    assert {"deliver._record: commit", "claim.take: commit"} <= set(crashes.killed_at)
+
+
+def test_a_persons_push_that_is_asked_for_again(desk, crashes):
+    for number, armed in crashes.at_each_step():
+        push = TaskPush(f"t{number}", "Brief", frame="shop", background=True)
+        with armed:
+            desk.do(push)
+        child = desk.do(push)
+
+        assert "Brief" in desk.do(FrameWait(child.id)).answer
+        assert (len(desk.names()), desk.control_turns(child.id)) == (number + 1, 1)
+        assert desk.agents() == 2
+        desk.check()
+        desk.do(TaskClose(child.id))
+
+
+def test_a_queued_prompt(desk, crashes):
+    for number, armed in crashes.at_each_step():
+        with armed:
+            desk.do(PromptSend(f"[[say Answer {number}]]", "shop"))
+            desk.do(FrameWait("shop"))
+
+        desk.do(FrameWait("shop"))
+        assert (desk.frame("shop")["queued"], desk.control_turns("shop")) == (0, number)
+        assert (desk.takes_input("shop"), desk.recoveries()) == (True, [])
+        desk.check()
+
+
+def test_starting_and_stopping(desk, crashes):
+    desk.turn("shop", "hello")
+    session = desk.frame("shop")["session"]
+    for _, armed in crashes.at_each_step():
+        with armed:
+            desk.do(FrameStop("shop"))
+            desk.do(FrameStart("shop"))
+        desk.check()
+
+        assert desk.do(FrameStart("shop")).session == session
+        desk.wait("shop", status="ready")
+        assert (desk.agents(), desk.shown(), desk.takes_input("shop")) == (1, "shop", True)
+        desk.check()
+
+
+def test_a_new_frame_going_back_and_closing(desk, crashes):
+    for _, armed in crashes.at_each_step():
+        with armed:
+            child = desk.do(FrameNew("shop", here=True))
+            desk.do(TaskBack(child.id, confirm=True))
+            desk.show(child.id)
+            desk.do(TaskClose(child.id, confirm=True))
+        desk.check()
+
+        for child in desk.instance.json("frame", "list")[1:]:
+            desk.do(TaskClose(child["id"], confirm=True))
+        until(lambda: desk.agents() == 1, "only the workspace's agent to run")
+        assert (desk.shown(), desk.takes_input("shop")) == ("shop", True)
+
+
+def test_cancelling(desk, crashes):
+    desk.hold("shop")
+    for _, armed in crashes.at_each_step():
+        desk.do(TaskPush("Fix", "Brief", frame="shop"))
+        with armed:
+            desk.do(TaskCancel("shop"))
+        desk.check()
+        assert (desk.names(), desk.frame("shop")["transition"]) == (["shop"], None)
+
+
+def test_making_changing_and_closing_a_view(desk, crashes):
+    pid = desk.frame("shop")["pid"]
+    desk.do(ProjectAdd(str(desk.instance.project("blog"))))
+    for _, armed in crashes.at_each_step():
+        with armed:
+            desk.do(ViewEnter(project="blog"))
+            desk.do(FrameMove("blog", "shop"))
+            desk.show("shop", "blog")
+            desk.do(ViewMode(Mode.DIRECT, "blog"))
+            desk.do(ViewClose("blog"))
+        desk.check()
+
+        if "blog" in [view.name for view in desk.do(ViewList())]:
+            desk.do(ViewClose("blog"))
+        desk.show("shop")
+        assert (desk.shown(), desk.takes_input("shop")) == ("shop", True)
+        assert desk.frame("shop")["pid"] == pid
+
+
+def test_the_first_entry_which_starts_tmux(instance, desk):
+    crashes, folder = Crashes(instance), str(instance.project())
+    for _, armed in crashes.at_each_step():
+        instance.run("status")
+        with armed:
+            desk.do(ViewEnter(project=folder))
+
+        assert desk.do(ViewEnter(project=folder)).name == "shop"
+        assert desk.names() == ["shop"]
+        desk.check()
+        instance.run("project", "remove", "--project", "shop")
+        instance.run("backend", "stop", "--all")

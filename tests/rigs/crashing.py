@@ -1,0 +1,85 @@
+"""Kills an instance's backend at a chosen step: just after a commit or a tmux command."""
+
+from contextlib import contextmanager, suppress
+from itertools import count
+
+from switchboard.errors import SwitchboardError
+
+# The file holds the number of the fatal step, and then the name of each step taken.
+_HOOK = """
+import os, sys
+
+LOOKING = ("tmux list-", "tmux show-", "tmux display-message", "tmux capture-pane")
+
+def step(event, arguments):
+    if event != "switchboard.step" or arguments[0].startswith(LOOKING):
+        return
+    frame = sys._getframe()
+    while frame.f_back and "/workflow/" not in frame.f_code.co_filename:
+        frame = frame.f_back
+    module = os.path.basename(frame.f_code.co_filename).removesuffix(".py")
+    try:
+        with open(os.path.expanduser("~/steps"), "r+") as file:
+            fatal, *taken = file.read().splitlines()
+            print(f"{module}.{frame.f_code.co_name}: {arguments[0]}", file=file)
+    except FileNotFoundError:
+        return
+    if len(taken) + 1 == int(fatal):
+        os.kill(os.getpid(), 9)
+
+if "switchboard_app.backend" in sys.orig_argv:
+    sys.addaudithook(step)
+"""
+
+
+class Crashes:
+    """Make it before the backend starts. `killed_at` names each step that was fatal."""
+
+    def __init__(self, instance) -> None:
+        (instance.root / "sitecustomize.py").write_text(_HOOK)
+        instance.env["PYTHONPATH"] = str(instance.root)
+        self._steps = instance.home / "steps"
+        self.killed_at: list[str] = []
+
+    def arm(self, step: int) -> None:
+        (draft := self._steps.with_suffix(".new")).write_text(f"{step}\n")
+        draft.replace(self._steps)
+
+    def disarm(self) -> str | None:
+        """The step at which the backend was killed, if it came that far."""
+        with suppress(FileNotFoundError):
+            fatal, *taken = self._steps.replace(f"{self._steps}.old").read_text().splitlines()
+            if len(taken) >= int(fatal):
+                self.killed_at.append(taken[int(fatal) - 1])
+                return self.killed_at[-1]
+        return None
+
+    def at_each_step(self):
+        """Yields `(number, armed)` until the block run `with armed` gets through alive."""
+        for number in count(1):
+            before = len(self.killed_at)
+            yield number, self._armed(number)
+            if len(self.killed_at) == before:
+                assert number > 1, "the operation has no step"
+                return
+
+    @contextmanager
+    def _armed(self, step: int):
+        self.arm(step)
+        try:
+            with surviving():
+                yield
+        finally:
+            print(f"step {step}: {self.disarm() or 'survived'}")
+
+
+@contextmanager
+def surviving():
+    """Passes over a request's failure if the backend's death was the cause."""
+    try:
+        yield
+    except ConnectionError:
+        pass
+    except SwitchboardError as error:
+        if error.code != "backend_lost":
+            raise
