@@ -1,5 +1,7 @@
 """Works out what each view should look like, and has tmux show it."""
 
+from contextlib import suppress
+
 from switchboard.model.frames import Frame
 from switchboard.model.payloads import TurnState, Way
 from switchboard.model.recoveries import Cause
@@ -55,10 +57,13 @@ async def arrange(host: Host, only: str | None, *then: Command) -> None:
 async def arrange_all(host: Host) -> None:
     if not host.tmux.connected:
         return
+    wanted = {view.id: scene(host, view) for view in host.state.views.values()}
+    with suppress(Refused):  # the view at fault is found below
+        await host.display.reword(wanted)
     for view in list(host.state.views.values()):
         failed = host.state.recovery(Cause.CANNOT_SHOW, view.id)
         try:
-            await arrange(host, view.id)
+            await host.display.show(view.id, wanted[view.id])
         except Refused as refusal:
             await _cannot_show(host, view, refusal, again=failed is not None)
             continue
