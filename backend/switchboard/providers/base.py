@@ -17,6 +17,7 @@ from switchboard.relay.folder import HookMode, LaunchFolder
 
 SERVER = "switchboard"  # our name among an agent's MCP servers
 CAPABILITY = "SWB_TOKEN"  # the variable in which an agent holds its bearer token
+REPLACED = "SWB_REPLACED"  # JSON: what an invocation's variables were before; null is unset
 
 
 class Plan(Struct, frozen=True):
@@ -48,6 +49,11 @@ class Invocation(Struct, frozen=True):
     session: str | None = None  # the UUID that it will report, if that is known ahead
     status_folder: str | None = None  # a change to a file here calls for a new reading
     listener: str | None = None  # a shell script that reads a copy of the pane's output
+
+    def environment(self, plan: Plan) -> Environment:
+        before = {name: plan.environment.get(name) for name in self.variables}
+        note = {REPLACED: json.dumps(before)} if before else {}
+        return plan.environment | self.variables | note
 
 
 class Belongings(Struct, frozen=True):

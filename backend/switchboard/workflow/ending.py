@@ -157,7 +157,11 @@ async def _keep_last_words(
 async def _end_control_turn(
     host: Host, change: Transaction, frame: Frame, launch: Launch, how: str | None, screen: str
 ) -> None:
+    why = f"{how}. {_last_lines(screen, 3)}"
     if not (turn := host.state.turn_under_way(frame.id)):
+        # A provider that takes no first prompt would have been given its turn once it was up.
+        if how and host.state.next_turn(frame.id) and launch.activity.pulse in observe.UNSTARTED:
+            await never_started(host, change, frame, why)
         return
     if turn.way is not Way.LAUNCH or turn.state is not TurnState.SUBMITTED:
         await consequences.uncertain(change, frame, turn, "stopped before it claimed its message")
@@ -166,7 +170,7 @@ async def _end_control_turn(
     payload = host.state.payloads[turn.payload]
     await payloads.renew_turn(change, payload)
     if how:
-        await never_started(host, change, frame, f"{how}. {_last_lines(screen, 3)}")
+        await never_started(host, change, frame, why)
 
 
 async def never_started(host: Host, change: Transaction, frame: Frame, why: str) -> None:

@@ -1,6 +1,7 @@
 """Works out the environment that an agent gets. None of it is ever stored."""
 
 import asyncio
+import json
 import os
 import pwd
 import shutil
@@ -11,6 +12,7 @@ from contextlib import suppress
 from switchboard import processes
 from switchboard.model.callers import Caller, Environment
 from switchboard.model.frames import Frame
+from switchboard.providers.base import REPLACED
 from switchboard.providers.table import PROVIDERS
 from switchboard.workflow.host import Host
 
@@ -39,7 +41,7 @@ def of_view(host: Host, view: str | None) -> Environment:
 
 
 def of_frame(host: Host, frame: Frame) -> Environment | None:
-    """What the frame's agent was given, less what its profile added."""
+    """What the frame's agent was given, less what its profile and its provider added."""
     if order := host.orders.get(frame.id):
         return order.environment
     launch = host.state.launches.get(frame.id)
@@ -47,7 +49,8 @@ def of_frame(host: Host, frame: Frame) -> Environment | None:
         return None
     profile = host.config.last_good.profiles.get(frame.profile or "")
     added = (*profile.env, *profile.secrets) if profile else ()
-    return {name: value for name, value in variables.items() if name not in added}
+    given = variables | json.loads(variables.get(REPLACED, "{}"))
+    return {name: value for name, value in given.items() if name not in added and value is not None}
 
 
 async def of_login(session: Environment) -> Environment:

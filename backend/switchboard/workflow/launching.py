@@ -75,7 +75,7 @@ async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False)
         raise
 
     host.orders[frame.id] = order
-    variables = plan.environment | invocation.variables
+    variables = invocation.environment(plan)
     if provider.has_tools:
         variables[CAPABILITY] = capability
     process.link.release(invocation.arguments, variables, frame.checkout)

@@ -17,7 +17,7 @@ from switchboard.terminal.control import Gone, Refused
 from switchboard.workflow import consequences, counting, projection, tracking
 from switchboard.workflow.host import Host
 
-_UNSTARTED = Pulse.STARTING, Pulse.DIALOG, Pulse.UNKNOWN
+UNSTARTED = Pulse.STARTING, Pulse.DIALOG, Pulse.UNKNOWN
 _LONGEST_START = 120  # after this, only a hook or a status tells that it is up
 
 
@@ -108,7 +108,7 @@ async def _read(host: Host, launch: Launch, provider: Provider) -> Reading | Non
             if title != process.title:
                 process.title, process.title_since = title, signs.now
             signs = replace(signs, title=title, title_since=process.title_since)
-        if launch.activity.pulse in _UNSTARTED and provider.has_tools:
+        if launch.activity.pulse in UNSTARTED and provider.has_tools:
             signs = replace(signs, screen=await panes.text(host.tmux, launch.pane))
     except (Gone, Refused):
         return None  # its end is about to be heard of
@@ -117,7 +117,7 @@ async def _read(host: Host, launch: Launch, provider: Provider) -> Reading | Non
 
 def _next_look(launch: Launch, now: float) -> float | None:
     activity, age = launch.activity, abs(now - launch.created_at)
-    if activity.pulse in _UNSTARTED and age < _LONGEST_START:
+    if activity.pulse in UNSTARTED and age < _LONGEST_START:
         return max(0.25, age / 8)
     if activity.running and activity.pulse is Pulse.IDLE:
         return folding.STATUS_LAG
