@@ -53,6 +53,8 @@ async def set_session(change: Transaction, frame: Frame, session: Session | None
     if left and left.used and (not session or session.uuid != left.uuid):
         sql = "INSERT OR IGNORE INTO earlier_sessions VALUES (?, ?)"
         await change.execute(sql, frame.id, left.uuid)
+    if session and session.used:  # a fork has its own conversation now, and is never copied again
+        return await change.update(frame, session=session, fork_of=None)
     return await change.update(frame, session=session)
 
 

@@ -1,5 +1,7 @@
 """What follows from an agent's hooks and turns, in the transaction that takes them in."""
 
+import os
+
 from switchboard.model.activity import Event, EventKind, TurnOutcome
 from switchboard.model.frames import Frame, Session
 from switchboard.model.launches import Launch
@@ -86,6 +88,13 @@ async def _follow_session(
         if same or not session or event.kind in (EventKind.SESSION, EventKind.PROMPT):
             used = event.resumed or event.kind is not EventKind.SESSION
             known = session if same and session else Session(event.session)
-            now = Session(event.session, event.transcript or known.transcript, used or known.used)
+            now = Session(event.session, _transcript(known, event), used or known.used)
             if now != session:
                 frame = await frames.set_session(change, frame, session := now)
+
+
+def _transcript(known: Session, event: Event) -> str | None:
+    """Resumed in another folder, Claude Code names a file there, and goes on in the old one."""
+    if known.used and known.transcript and event.transcript not in (None, known.transcript):
+        return event.transcript if os.path.exists(event.transcript or "") else known.transcript
+    return event.transcript or known.transcript
