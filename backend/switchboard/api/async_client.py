@@ -26,7 +26,7 @@ class AsyncClient:
     ) -> None:
         self.paths = Paths(home)
         self._view = view
-        self._caller = {"view": view} if view else connection.this_shell()
+        self._caller: dict[str, object] = {"view": view} if view else connection.this_shell()
         if login:
             self._caller = {"login": True, "session": self._caller.get("environment")}
 
