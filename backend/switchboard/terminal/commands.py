@@ -20,8 +20,8 @@ def when(condition: str, pane: str, *commands: Command) -> Command:
 
 
 def plain(text: str) -> str:
-    """`text` for a status line, which would otherwise read styles in it."""
-    return text.replace("#", "##")
+    """`text` for a status line. tmux 3.2 reads `##` as `#` only before a style."""
+    return text.replace("#", "###[]")
 
 
 def _word(argument: str | int) -> str:

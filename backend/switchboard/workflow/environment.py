@@ -87,6 +87,7 @@ def without_session(variables: Environment) -> Environment:
 
 def for_pane(host: Host, variables: Environment, checkout: str) -> Environment:
     given = without_session(variables) | host.paths.variables() | {"PWD": checkout}
+    given.setdefault("COLORTERM", "truecolor")  # tmux gives each terminal the nearest that it has
     if "SSH_AUTH_SOCK" in given:
         given["SSH_AUTH_SOCK"] = _ssh_agent(host)
         if not os.path.exists(given["SSH_AUTH_SOCK"]):

@@ -13,7 +13,7 @@ from switchboard.terminal.display import Scene, Stage
 from switchboard.workflow import foreground, wording
 from switchboard.workflow.host import Host
 
-_LOOK = "NO_COLOR", "COLORFGBG", "COLORTERM", "LANG", "LC_ALL", "LC_CTYPE"
+_LOOK = "NO_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE"
 
 
 def look(host: Host, view: str) -> tuple[str, ...]:

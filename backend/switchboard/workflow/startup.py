@@ -13,6 +13,7 @@ from switchboard.providers.table import PROVIDERS
 from switchboard.store import recoveries
 from switchboard.terminal.signals import Signal, SignalKind
 from switchboard.workflow import (
+    copying,
     keys,
     launching,
     orders,
@@ -24,6 +25,7 @@ from switchboard.workflow import (
 )
 from switchboard.workflow.host import Host, operation
 
+_RENAME_REST = 0.6  # tmux renames twice a second, and tells of a late one only when it next wakes
 _ECHO_LEAD = 0.1  # a shell echoes Enter before it has started the command
 AFTER_FIRST_ANSWER = 0.3
 
@@ -93,6 +95,8 @@ def _signalled(host: Host, signal: Signal) -> None:
             host.unobserved.update(each.frame for each in launches if each.pane == signal.detail)
         case SignalKind.OUTPUT:
             return _look_at_output(host, again=True)
+        case SignalKind.COPIED:
+            return host.spawn(copying.pass_on(host, signal.view))
         case SignalKind.CLIENTS:
             host.clients_doubted = True
         case SignalKind.SERVER:
@@ -106,4 +110,5 @@ def _look_at_output(host: Host, again: bool) -> None:
     for frame in watched:
         host.stir(frame)
     if watched and again:
-        asyncio.get_running_loop().call_later(_ECHO_LEAD, _look_at_output, host, False)
+        for delay in (_ECHO_LEAD, _RENAME_REST):
+            asyncio.get_running_loop().call_later(delay, _look_at_output, host, False)

@@ -22,6 +22,7 @@ from switchboard.model.frames import Frame, Project
 from switchboard.model.views import View
 from switchboard.terminal import clients
 from switchboard.workflow import (
+    copying,
     enter,
     environment,
     focus,
@@ -130,9 +131,8 @@ async def view_open(host: Host, caller: Caller, request: ViewOpen) -> None:
 
 @handles
 async def view_copy(host: Host, caller: Caller, request: ViewCopy) -> None:
-    for client in host.clients_of((await lookup.view(host, caller, request.view)).id):
-        if not client.read_only:
-            await clients.copy(host.tmux, client, request.text)
+    view = await lookup.view(host, caller, request.view)
+    await copying.copy(host, view.id, request.text.encode())
 
 
 @handles
