@@ -21,6 +21,18 @@ def test_columns_stay_in_line_and_a_title_stays_text(instance):
     assert b"\x1b[31m" not in terminal.raw
 
 
+def test_a_long_name_stays_whole_and_does_not_crowd_the_other_rows(instance):
+    long = "a-project-whose-name-takes-up-most-of-a-terminal-line"
+    for name in ("shop", long):
+        instance.project(name, add=True)
+    instance.run("frame", "rename", "--frame", "shop", "--title", "The shop on the corner")
+    terminal = instance.terminal("frame", "list", columns=80)
+    assert terminal.wait_exit() == 0
+    assert long in map(str.strip, terminal.lines)
+    assert re.search(r"^shop .* The shop on the corner", terminal.text, re.M)
+    assert len({line.index("stopped") for line in terminal.lines if "stopped" in line}) == 1
+
+
 def test_a_long_fact_is_wrapped_under_itself(instance):
     instance.project("shop", add=True)
     instance.run("frame", "rename", "--frame", "shop", "--title", "word " * 30)
@@ -55,3 +67,6 @@ def test_a_finished_task_is_read_by_name(instance):
     assert (
         result == "Fix it\n\nLast answer\nMy last words\n\nSummary\nFixed\n\nNext action\nReview\n"
     )
+    terminal = instance.terminal("search", "last", "words", columns=40)
+    assert terminal.wait_exit() == 0
+    assert re.search(r"^shop/fix-it  answer #\d.*\n  My last words", terminal.text, re.M)

@@ -16,7 +16,7 @@ from swbctl import output
 from switchboard.text import printable
 
 _GAP = "  "
-_NARROWEST = 12
+_NARROWEST, _ROOMY = 12, 28
 
 
 class Tone(StrEnum):
@@ -30,6 +30,8 @@ class Tone(StrEnum):
 
 
 Cell = str | tuple[str, Tone]
+_Row = list[tuple[str, Tone]]
+_BLANK = "", Tone.PLAIN
 
 
 def paint(text: str, tone: Tone = Tone.PLAIN) -> str:
@@ -47,18 +49,24 @@ def table(rows: Iterable[Sequence[Cell]], heads: Sequence[str] = (), empty: str 
         body.insert(0, [(head, Tone.FAINT) for head in heads])
     body = [[cell for cell, wanted in zip(row, used, strict=True) if wanted] for row in body]
     widths = [max(cell_len(text) for text, _ in column) for column in zip(*body, strict=True)]
-    if output.on_terminal() and (columns := os.get_terminal_size().columns):
-        room = max(columns - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1), _NARROWEST)
-        if heads:
-            widths[-1] = min(widths[-1], room)
-        else:
-            body = [part for row in body for part in _wrapped(row, room)]
-    return [_row(row, widths) for row in body]
+    if not (output.on_terminal() and (columns := os.get_terminal_size().columns)):
+        return [_row(row, widths) for row in body]
+    indent = sum(widths[:-1]) + len(_GAP) * (len(widths) - 1)
+    if not heads:
+        return [_row(part, widths) for row in body for part in _folded(row, indent)]
+    return _fitted(body, widths, columns - indent)
 
 
 def facts(pairs: Iterable[tuple[str, Cell | None]]) -> list[str]:
     """Names and values, without those that have no value."""
     return table([(name, Tone.FAINT), value] for name, value in pairs if value)
+
+
+def wrapped(text: str, indent: int) -> list[str]:
+    """To fit a terminal. A word, such as a path, stays whole so that it can be copied."""
+    room = max((os.get_terminal_size().columns or 80) - indent, _NARROWEST)
+    lines = textwrap.wrap(printable(text), room, break_long_words=False, break_on_hyphens=False)
+    return lines or [""]
 
 
 def passages(pairs: Iterable[tuple[str, str | None]]) -> Iterator[str]:
@@ -88,15 +96,30 @@ def _flat(cell: Cell) -> tuple[str, Tone]:
     return printable(text).replace("\n", " ").replace("\t", " "), tone
 
 
-def _wrapped(row: list[tuple[str, Tone]], room: int) -> Iterator[list[tuple[str, Tone]]]:
-    """A word, such as a path, stays whole so that it can be copied."""
+def _fitted(body: list[_Row], widths: list[int], room: int) -> list[str]:
+    """A name is there to be copied. One that would crowd out the last column gets its own line."""
+    wide = widths.index(max(widths[:-1], default=widths[0]))
+    lacking = min(widths[-1], _ROOMY) - room
+    spared = max(0, min(lacking, widths[wide] - _NARROWEST))
+    narrow = [width - spared * (place == wide) for place, width in enumerate(widths)]
+    narrow[-1] = min(widths[-1], max(room + spared, _NARROWEST))
+    lines = []
+    for row in body:
+        if wide < len(row) - 1 and cell_len(row[wide][0]) > narrow[wide]:
+            lines.append(_row(row[: wide + 1], widths[: wide + 1]))
+            row = [_BLANK] * (wide + 1) + row[wide + 1 :]
+        lines.append(_row(row, narrow))
+    return lines
+
+
+def _folded(row: _Row, indent: int) -> Iterator[_Row]:
     *lead, (text, tone) = row
-    for line in textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]:
+    for line in wrapped(text, indent):
         yield [*lead, (line, tone)]
-        lead = [("", Tone.PLAIN)] * len(lead)
+        lead = [_BLANK] * len(lead)
 
 
-def _row(cells: list[tuple[str, Tone]], widths: list[int]) -> str:
+def _row(cells: _Row, widths: list[int]) -> str:
     parts = []
     for (text, tone), width in zip(cells, widths, strict=True):
         spare = width - cell_len(text)

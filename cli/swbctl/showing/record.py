@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from swbctl import output
-from swbctl.showing.layout import Tone, age, counted, folder, paint, table
+from swbctl.showing.layout import Tone, age, counted, folder, paint, table, wrapped
 from switchboard.api.client import Client
 from switchboard.api.requests.record import DetachedDraftInfo, DraftInfo, Hit, LogItem, SessionInfo
 from switchboard.model.items import ItemKind
@@ -13,9 +13,16 @@ from switchboard.text import one_line
 _HEADINGS = {ItemKind.PROMPT: Tone.BUSY, ItemKind.ANSWER: Tone.GOOD}
 
 
-def hits(found: list[Hit], _: Client) -> list[str]:
-    rows = ([hit.name, hit.kind, age(hit.at), hit.snippet] for hit in found)
-    return table(rows, ("FRAME", "IN", "AGE", "TEXT"), "Nothing matches.")
+def hits(found: list[Hit], _: Client) -> Iterator[str]:
+    if not (found and output.on_terminal()):
+        rows = ([hit.name, hit.kind, age(hit.at), hit.snippet] for hit in found)
+        yield from table(rows, ("FRAME", "IN", "AGE", "TEXT"), "Nothing matches.")
+        return
+    for hit in found:  # a column would cut the snippet short of its match
+        place = f" #{hit.ordinal}" if hit.ordinal else ""
+        about = paint(f"{hit.kind}{place}, {age(hit.at)} ago", Tone.FAINT)
+        yield f"{paint(hit.name, Tone.STRONG)}  {about}"
+        yield from (f"  {line}" for line in wrapped(hit.snippet, indent=2))
 
 
 def log(items: list[LogItem], _: Client) -> Iterator[str]:
