@@ -61,6 +61,7 @@ def detail(frame: FrameDetail, client: Client) -> Iterator[str]:
             ("Branch", changes.branch if changes else None),
             ("Changes", f"+{changes.added} -{changes.removed}" if changes and changed else None),
             ("Tokens", f"{usage.tokens:,}" if usage else None),
+            ("Context", _fill(usage.context, usage.window) if usage and usage.context else None),
             ("CPUs", f"{container.cpus:g}" if container and container.cpus else None),
             ("Memory", container.memory if container else None),
             *(
@@ -103,6 +104,10 @@ def _standing(frame: FrameInfo) -> Cell:
 def _title(frame: FrameInfo) -> str:
     """Nothing, if the name says it already."""
     return "" if frame.name.endswith(frame.title.lower().replace(" ", "-")) else frame.title
+
+
+def _fill(context: int, window: int | None) -> str:
+    return f"{context:,} of {window:,} ({context / window:.0%})" if window else f"{context:,}"
 
 
 def _marks(frame: FrameInfo) -> list[str]:
