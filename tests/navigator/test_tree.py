@@ -1,5 +1,6 @@
 """What the sidebar shows, and moving about with it."""
 
+from switchboard.api.requests.projects import ProjectAdd
 from tests.rigs.waiting import until
 
 
@@ -10,7 +11,7 @@ def sidebar_process(instance):
 def test_a_newcomer_is_told_the_keys_and_n_starts_the_agent(instance, attach):
     instance.project(add=True)
     user = attach()
-    user.sees(r"○ shop not running")
+    user.sees(r"○ shop main ▌ not running")
     user.enters_sidebar().sees("n start")
     user.press("n")
     user.terminal.wait_for("Scripted agent")
@@ -46,7 +47,7 @@ def test_it_says_who_needs_you_and_why_and_one_key_goes_there(instance, attach):
     user.sees("● blog")
     instance.run("prompt", "send", "--frame", "blog", "[[ask 'rm old.txt']]")
     user.sees("◆ 1 needs you")
-    user.sees("◆ blog .*now.* .*rm old.txt")
+    user.sees("◆ blog main Bash: rm old.txt")
     user.enters_sidebar().press("a")
     user.terminal.wait_for("Do you want to proceed?")
 
@@ -56,15 +57,15 @@ def test_branch_changed_lines_and_tokens_are_shown(instance, attach):
     user = attach()
     user.terminal.wait_for("Scripted agent")
     user.terminal.submit("run 'seq 3 > a.txt'")
-    user.sees(r"on main \+3 −1")
+    user.sees(r"shop main \+3 −1")
     user.sees(r"fake \d.* tok")
 
 
-def test_changes_elsewhere_disturb_neither_selection_nor_scroll_nor_typing(instance, attach):
+def test_changes_disturb_no_selection_scroll_or_typing_and_the_mouse_works(instance, attach):
     instance.configure(default_provider="shell")
     for name in ("shop", *(f"p{number}" for number in range(9))):
-        instance.project(name, add=True, git=False)
-    user = attach(rows=22).enters_sidebar()
+        instance.api.call(ProjectAdd(path=str(instance.project(name, git=False))))
+    user = attach(rows=13).enters_sidebar()
     user.press("End", "k")
     user.terminal.wait(lambda: "p7" in user.selected)
     user.sees("↑ . more")
@@ -80,19 +81,18 @@ def test_changes_elsewhere_disturb_neither_selection_nor_scroll_nor_typing(insta
     user.sees("○ Half typed")
     assert instance.frame("p7")["title"] == "Half typed"
 
-
-def test_the_wheel_scrolls_and_the_menu_and_hints_take_clicks(instance, attach):
-    for name in ("shop", *(f"p{number}" for number in range(9))):
-        instance.project(name, add=True, git=False)
-    user = attach(rows=22)
+    user.press("Home")
     user.sees("↓ . more")
     for _ in range(10):
         user.terminal.click((5, 6), button=65)
-    user.terminal.click((5, user.sees("○ p8")), button=2)
+    user.terminal.click((5, user.sees("○ Again")), button=2)
+    user.sees("Enter choose")
+    for _ in range(8):
+        user.terminal.click((5, 6), button=65)
     user.terminal.click("Rename")
     user.type("x")
     user.terminal.click("Enter rename")
-    user.sees("○ p8x")
+    user.sees("○ Againx")
 
 
 def test_it_reconnects_when_the_backend_dies_and_says_so_when_it_is_stopped(instance, attach):

@@ -98,10 +98,10 @@ def test_a_real_agent_takes_shift_enter_and_draws_in_true_colour(instance, agent
     agents.use(provider)
     terminal = instance.terminal("start", instance.project(), env={"COLORTERM": "truecolor"})
     instance.wait_frame("shop", status="ready")
-    terminal.type("say one")
+    terminal.paste("say one")
     terminal.wait_for("say one")
     terminal.type("\x1b[13;2u")
-    terminal.type("second")
+    terminal.paste("second")
     x, y = terminal.wait_for("second")
     assert terminal.find("say one") == (x, y - 1)
     assert not agents.asks

@@ -4,10 +4,13 @@ from typing import TYPE_CHECKING
 
 from swbctl.navigator import wording
 from swbctl.navigator.actions import reading
+from swbctl.navigator.actions.recoveries import VERBS, repair
 from swbctl.navigator.kit.cells import Line, clean, clickable, fit, length, restyled, spread, wrap
+from swbctl.navigator.kit.keys import hint
 from swbctl.navigator.kit.theme import ACCENT, BAD, KEY, QUIET, SELECTED, STRONG, URGENT
 from swbctl.navigator.tree.entries import Entry, Node, Trouble
 from switchboard.model.frames import Badge, Changes
+from switchboard.model.recoveries import RecoveryKind
 
 if TYPE_CHECKING:
     from swbctl.navigator.app import Navigator
@@ -22,10 +25,15 @@ def rows(nav: "Navigator", entry: Entry, width: int, selected: bool, dense: bool
     if isinstance(entry, Node):
         return _frame(nav, entry, width, selected, dense)
     if isinstance(entry, Trouble):
-        return _trouble(entry.text, width, selected)
+        return _trouble(entry.text, width, selected, dense)
     host = f"{entry.host}: " if nav.link.remote(entry.host) else ""
-    remedy = _clipped(wrap(entry.remedy, width - 1, QUIET, [("", "   ")]), _LONGEST_NOTICE)
-    return _trouble(host + entry.message, width, selected) + ([] if dense else remedy)
+    if entry.kind is RecoveryKind.MANUAL:
+        step = _clipped(wrap(entry.remedy, width - 1, QUIET, [("", "   ")]), _LONGEST_NOTICE)
+    else:
+        step = [
+            [("", "   "), *hint("Enter", VERBS[entry.kind], lambda: nav.do(repair(nav, entry)))]
+        ]
+    return _trouble(host + entry.message, width, selected, dense) + ([] if dense else step)
 
 
 def _frame(nav: "Navigator", node: Node, width: int, selected: bool, dense: bool) -> list[Line]:
@@ -89,12 +97,13 @@ def _activity(node: Node, width: int) -> Line:
     frame = node.frame
     state = wording.state(frame)
     plain = state == wording.MEANINGS[frame.status] and frame.status is not Badge.OFFLINE
-    text = (frame.line or state) if plain else " · ".join(filter(None, (state, frame.line)))
+    said = "" if frame.cut_off else frame.line  # which only says so again
+    text = (said or state) if plain else " · ".join(filter(None, (state, said)))
     return fit([(URGENT if frame.status is Badge.NEEDS_INPUT else QUIET, clean(text))], width)
 
 
-def _trouble(text: str, width: int, selected: bool) -> list[Line]:
-    first, *rest = _clipped(wrap(text, width - 4, BAD), _LONGEST_TROUBLE)
+def _trouble(text: str, width: int, selected: bool, dense: bool) -> list[Line]:
+    first, *rest = _clipped(wrap(text, width - 4, BAD), 2 if dense else _LONGEST_TROUBLE)
     if selected:
         first = restyled(spread(first, [], width - 4), SELECTED)
     return [[(f"{BAD} {STRONG}", " ! "), *first], *([("", "   "), *line] for line in rest)]
