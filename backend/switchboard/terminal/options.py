@@ -6,6 +6,9 @@ from switchboard.terminal.signals import SignalKind, post_from_hook
 _SIDEBAR_PLACE = "#{P:#{?#{==:#{@swb_role},sidebar},#{pane_index},}}"
 SHAPE = "#{window_width}x#{window_height}x#{window_panes}x#{session_windows}x" + _SIDEBAR_PLACE
 QUIET = "agent"  # the name of a window whose output is of no interest
+# These versions crash when they report a change of focus to a dead pane that had asked for it.
+# The reset moves the screen into the history, but loses an alternate screen.
+_DISARM = "if-shell", "-F", "#{m/r:^3\\.[34],#{version}}", "send-keys -R"
 _BARE_TITLE = "#{s/^[^A-Za-z0-9]*//:pane_title}"  # a spinner's turning is no news
 
 # An option that this tmux does not know is passed over.
@@ -82,7 +85,7 @@ def overrides(hooks: list[str]) -> list[Command]:
         *(("set-hook", "-gu", hook.partition("[")[0]) for hook in hooks if "[" in hook),
         ("set-hook", "-g", "window-layout-changed", when_reshaped()),
         ("set-hook", "-g", "window-linked", when_reshaped()),
-        ("set-hook", "-g", "pane-died", line(post_from_hook(SignalKind.SHAPE))),
+        ("set-hook", "-g", "pane-died", line([_DISARM, *post_from_hook(SignalKind.SHAPE)])),
         ("if-shell", "-F", "#{m/r:^3\\.[23],#{version}}", line(_WITHOUT_STRING_CAPABILITIES)),
     ]
 
