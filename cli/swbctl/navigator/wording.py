@@ -44,11 +44,11 @@ def state(frame: FrameInfo) -> str:
 
 
 def age(since: float, wake: Callable[[float], None] = lambda _: None) -> str:
-    """`wake` is told when this will next read differently."""
+    """`wake` is told when to draw it again: on the minute, so that all ages share one waking."""
     seconds = max(time.time() - since, 0)
     size, unit = next((each for each in _UNITS if seconds >= each[0]), _UNITS[-1])
     count = int(seconds // size)
-    wake(since + (count + 1) * size)
+    wake(((since + (count + 1) * size) // 60 + 1) * 60)
     return f"{count}{unit}" if count else "now"
 
 
