@@ -30,6 +30,10 @@ async def notify(client: Client, title: str, body: str) -> None:
     await _write(client, b"\a" + message.encode(errors="replace"))
 
 
+async def bell(client: Client) -> None:
+    await _write(client, b"\a")
+
+
 async def copy(client: Client, text: bytes) -> None:
     await _write(client, b"\x1b]52;c;" + b64encode(text) + b"\a")
 

@@ -10,7 +10,7 @@ from switchboard.model.callers import Caller
 from switchboard.model.frames import Badge, Frame
 from switchboard.store import frames
 from switchboard.terminal import clients, telling
-from switchboard.workflow import badges, consequences
+from switchboard.workflow import badges, consequences, windows
 from switchboard.workflow.host import Host
 
 _GRACE = 0.3  # seconds for a question to be known by name, or to be answered by a hook
@@ -65,7 +65,10 @@ def hear_from_other_hosts(host: Host, theirs: list[Call]) -> None:
 
 def ring(host: Host, title: str, badge: Badge, body: str) -> None:
     for client in host.clients if host.config.last_good.view.notify else ():
-        host.spawn(telling.notify(client, f"{title} {_SAYINGS.get(badge, 'is ready')}", body))
+        if windows.beside_tray(client):  # which says it in a notification of its own
+            host.spawn(telling.bell(client))
+        else:
+            host.spawn(telling.notify(client, f"{title} {_SAYINGS.get(badge, 'is ready')}", body))
 
 
 @cache
