@@ -15,6 +15,7 @@ from tests.benchmark.ours import Ours
 from tests.benchmark.peer import Peer
 
 PEER, TMUX, PYTHON = "ccmanager", "bare tmux", "`python -c pass`"
+_IDLE = 0.0005  # of one core
 _SAME = 1.25  # how far apart two medians may be and still count as the same
 
 
@@ -25,7 +26,7 @@ class Effort(NamedTuple):
     idle_seconds: float
 
 
-FULL = Effort(samples=24, crowd=50, views=20, idle_seconds=10)
+FULL = Effort(samples=24, crowd=50, views=20, idle_seconds=60)
 QUICK = Effort(samples=8, crowd=8, views=4, idle_seconds=2)
 
 
@@ -80,11 +81,19 @@ def pair(effort: Effort) -> Iterator[Row]:
 
 
 def crowd(effort: Effort) -> Iterator[Row]:
-    many = f"{effort.crowd} agents"
-    with Ours() as ours, Peer() as peer, ThreadPoolExecutor() as side_by_side:
-        list(side_by_side.map(lambda stage: stage.start(effort.crowd), (ours, peer)))
-        idle = side_by_side.map(lambda stage: [stage.idle_share(effort.idle_seconds)], (ours, peer))
-        yield Row(f"Idle CPU, {many}", next(idle), PEER, next(idle), unit=SHARE, limit=0.0005)
+    many, views = f"{effort.crowd} agents", f"{effort.crowd} agents in {effort.views} views"
+    with Ours() as ours, Peer() as peer, Ours(effort.views) as spread:
+        with ThreadPoolExecutor() as side_by_side:
+            stages = ours, peer, spread
+            list(side_by_side.map(lambda stage: stage.start(effort.crowd), stages))
+            idle, its, widely = side_by_side.map(
+                lambda stage: [stage.idle_share(effort.idle_seconds)], stages
+            )
+        yield Row(f"Idle CPU, {many}", idle, PEER, its, unit=SHARE, limit=_IDLE)
+        yield Row(f"Idle CPU, {views}", widely, "one view", idle, unit=SHARE, limit=_IDLE)
+        mine, its = in_turn(effort.samples, spread.status, ours.status)
+        yield Row(f"`status --json`, {views}", mine, "one view", its, _SAME)
+        spread.close()  # its processes would take a share of the pages that are counted next
         yield Row(f"Memory, {many}", [ours.memory()], PEER, [peer.memory()], 0.4, BYTES)
         mine, its = in_turn(effort.samples // 2, ours.switch, peer.switch)
         yield Row(f"Switch, {many}", mine, PEER, its, 0.2)
@@ -92,21 +101,9 @@ def crowd(effort: Effort) -> Iterator[Row]:
         yield Row(f"`status --json`, {many}", mine, PYTHON, its, 4)
 
 
-def views(effort: Effort) -> Iterator[Row]:
-    many = f"{effort.views} attached views"
-    with Ours() as ours, Ours() as one:
-        ours.start(effort.views, views=effort.views)
-        one.start(effort.views)
-        with ThreadPoolExecutor() as side_by_side:
-            mine, its = side_by_side.map(lambda s: [s.idle_share(effort.idle_seconds)], (ours, one))
-        yield Row(f"Idle CPU, {many}", mine, "one view", its, unit=SHARE, limit=0.0005)
-        mine, its = in_turn(effort.samples, ours.status, one.status)
-        yield Row(f"`status --json`, {many}", mine, "one view", its, _SAME)
-
-
 def hosts(effort: Effort) -> Iterator[Row]:
     return others.rows(effort, in_turn)
 
 
-PARTS = {part.__name__: part for part in (pair, alone, crowd, views, hosts)}
-TABLES = {"targets": ["pair", "alone", "crowd", "views"], "hosts": ["hosts"]}
+PARTS = {part.__name__: part for part in (pair, alone, crowd, hosts)}
+TABLES = {"targets": ["pair", "alone", "crowd"], "hosts": ["hosts"]}

@@ -19,9 +19,13 @@ _PLACEHOLDER = "No agent is running"
 
 
 class Ours(Stage):
-    def start(self, agents: int, views: int = 1) -> None:
+    def __init__(self, views: int = 1) -> None:
+        super().__init__()
+        self._views = views
+
+    def start(self, agents: int) -> None:
         """Each view has a terminal attached. `terminal` is that of the first."""
-        instance, call = self.instance, self.instance.api.call
+        instance, call, views = self.instance, self.instance.api.call, self._views
         for agent in range(agents):
             call(ProjectAdd(path=str(instance.project(name(agent)))))
             if agent < views:

@@ -54,6 +54,9 @@ class Stage:
         return self
 
     def __exit__(self, *_) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.instance.close()
         shutil.rmtree(self.instance.root, ignore_errors=True)
 
