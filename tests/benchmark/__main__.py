@@ -7,11 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.benchmark import figures, headline, peer, wide
+from tests.benchmark import compared, figures, peer, wide
 from tests.benchmark.failures import Failures
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
-TABLES = headline.TABLES | {"wide": list(wide.TOURS)}
+TABLES = compared.TABLES | {"wide": wide.TOURS}
 
 
 def main() -> int:
@@ -33,7 +33,7 @@ def main() -> int:
     if options.table == "wide":
         table = wide.table(chosen, failures, options.quick, options.history)
     else:
-        table = headline.table(chosen, failures, options.quick)
+        table = compared.table(options.table, chosen, failures, options.quick)
     print(f"\n{table}\n\n{conditions}")
     if failures.parts:
         print(f"\nThe table is not whole. These parts failed: {failures.parts}", file=sys.stderr)

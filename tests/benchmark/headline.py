@@ -1,49 +1,18 @@
-"""The measurements that have targets. Contestants take turns, so that noise falls on each alike."""
+"""The measurements beside ccmanager and bare tmux."""
 
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
-from tests.benchmark import figures
-from tests.benchmark import hosts as others
 from tests.benchmark.bare import Bare
-from tests.benchmark.failures import Failures
 from tests.benchmark.figures import BYTES, SHARE, Row
 from tests.benchmark.ours import Ours
 from tests.benchmark.peer import Peer
+from tests.benchmark.rounds import Effort, in_turn
 
 PEER, TMUX, PYTHON = "ccmanager", "bare tmux", "`python -c pass`"
 _IDLE = 0.0005  # of one core
 _SAME = 1.25  # how far apart two medians may be and still count as the same
-
-
-class Effort(NamedTuple):
-    samples: int
-    crowd: int
-    views: int
-    idle_seconds: float
-
-
-FULL = Effort(samples=24, crowd=50, views=20, idle_seconds=60)
-QUICK = Effort(samples=8, crowd=8, views=4, idle_seconds=2)
-
-
-def table(parts: Iterable[str], failures: Failures, quick: bool) -> str:
-    rows = []
-    for part in parts:
-        with failures.of(part):
-            for row in PARTS[part](QUICK if quick else FULL):
-                rows.append(row.cells())
-                print(*filter(None, rows[-1]), sep="  ", file=sys.stderr)
-    return figures.table(figures.HEADINGS, rows)
-
-
-def in_turn(samples: int, *measures: Callable) -> list[list[float]]:
-    """A list of samples for each. One more round goes first, to warm the caches."""
-    rounds = [[measure() for measure in measures] for _ in range(samples + 1)]
-    return [list(column) for column in zip(*rounds[1:], strict=True)]
 
 
 def alone(effort: Effort) -> Iterator[Row]:
@@ -99,11 +68,3 @@ def crowd(effort: Effort) -> Iterator[Row]:
         yield Row(f"Switch, {many}", mine, PEER, its, 0.2)
         mine, its = in_turn(effort.samples, ours.status, ours.python)
         yield Row(f"`status --json`, {many}", mine, PYTHON, its, 4)
-
-
-def hosts(effort: Effort) -> Iterator[Row]:
-    return others.rows(effort, in_turn)
-
-
-PARTS = {part.__name__: part for part in (pair, alone, crowd, hosts)}
-TABLES = {"targets": ["pair", "alone", "crowd"], "hosts": ["hosts"]}
