@@ -1,7 +1,9 @@
 """`swbctl doctor`."""
 
 from switchboard.api.handling import waits
-from switchboard.api.requests.doctor import Diagnosis, Doctor
+from switchboard.api.remote.links import links
+from switchboard.api.requests.doctor import Diagnosis, Doctor, Finding, Verdict
+from switchboard.api.wire import HostInfo
 from switchboard.model.callers import Caller
 from switchboard.workflow import environment
 from switchboard.workflow.doctor.examining import examine
@@ -10,4 +12,16 @@ from switchboard.workflow.host import Host
 
 @waits
 async def doctor(host: Host, caller: Caller, request: Doctor) -> Diagnosis:
-    return Diagnosis(findings=await examine(host, await environment.of_caller(host, caller)))
+    findings = await examine(host, await environment.of_caller(host, caller))
+    return Diagnosis(
+        findings=[*findings, *(_of_host(x.info) for x in links(host).by_name.values())]
+    )
+
+
+def _of_host(other: HostInfo) -> Finding:
+    return Finding(
+        subject=f"host {other.name}",
+        verdict=Verdict.OK if other.online else Verdict.WARNING,
+        message="Online." if other.online else f"Offline. {other.problem}",
+        remedy=other.remedy or "",
+    )
