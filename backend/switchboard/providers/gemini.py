@@ -74,10 +74,7 @@ class Gemini(Provider):
             arguments += ["--session-file", plan.fork.transcript or ""]
         own_options = plan.environment.get("NODE_OPTIONS", "")
         preload = re.sub(r'["\\]', r"\\\g<0>", plan.folder.file(_PRELOAD))
-        variables = {
-            "NODE_OPTIONS": f'--require "{preload}" {own_options}',
-            "SWB_NODE_OPTIONS": own_options,
-        }
+        variables = {"NODE_OPTIONS": f'--require "{preload}" {own_options}'}
         files = glue.copies(_PRELOAD, _HOOK) | {
             "sentence": SENTENCE,
             "policy.toml": _POLICY,

@@ -27,7 +27,7 @@ from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
 from switchboard.providers import glue, hooks, screens
-from switchboard.providers.base import CAPABILITY, SERVER, Box, Invocation, Plan, Provider, Signs
+from switchboard.providers.base import SERVER, Box, Invocation, Plan, Provider, Signs
 from switchboard.providers.transcripts import opencode as transcripts
 from switchboard.relay.folder import LaunchFolder
 from switchboard.text import one_line
@@ -95,8 +95,6 @@ class OpenCode(Provider):
             "agent": _flag(arguments, "--agent"),
             "model": _flag(arguments, "--model", "-m"),
             "agents": {_READER: _READING_ONLY} if plan.read_only else {},
-            "restore": {name: plan.environment.get(name, "") for name in (*variables, CAPABILITY)}
-            | {CAPABILITY: ""},
         }
         files = glue.copies(_PLUGIN) | {"launch.json": json.dumps(launch)}
         return Invocation(arguments, variables, files)

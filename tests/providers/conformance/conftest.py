@@ -22,7 +22,9 @@ class Manner:
     config: list[str]  # the user's files, below their home
     memory: str  # the file of the project's own instructions
     interrupt: list[str] = field(default_factory=lambda: ["Escape"])
-    delegates: bool = False  # its rig lets a script steer a sub-agent
+    pause: float = 0.0  # an Enter that comes sooner after a paste is taken as part of it
+    wakes: bool = True  # it can be given a turn while its box holds a draft
+    open_rig: bool = False  # its rig steers a sub-agent too, and keeps whole requests
 
 
 MANNERS = {
@@ -33,7 +35,9 @@ MANNERS = {
         "/clear",
         [".gemini/settings.json", ".gemini/policies", ".gemini/extensions"],
         "GEMINI.md",
-        delegates=True,
+        pause=0.3,
+        wakes=False,
+        open_rig=True,
     ),
     "opencode": Manner(
         "Permission required",
@@ -41,7 +45,7 @@ MANNERS = {
         [".config/opencode/opencode.json", ".config/opencode/plugins"],
         "AGENTS.md",
         interrupt=["Escape", "Escape"],
-        delegates=True,
+        open_rig=True,
     ),
 }
 
@@ -49,16 +53,18 @@ MANNERS = {
 class Seat:
     """A person at a terminal, with one provider's agent in the workspace `shop`."""
 
+    HOUSE_RULE = "Prices are kept in cents."
+
     def __init__(self, instance, agents, kind: str) -> None:
         self.instance, self.agents, self.kind, self.manner = instance, agents, kind, MANNERS[kind]
         agents.use(kind)
-        self.folder = instance.project("shop")
+        self.folder = instance.project("shop", {self.manner.memory: self.HOUSE_RULE})
         self.config_before = self.config()
         self.terminal = instance.terminal("start", cwd=self.folder, columns=140, rows=40)
         instance.wait_frame("shop", status="ready")
 
     def submit(self, prompt: str) -> None:
-        self.terminal.submit(prompt)
+        self.terminal.submit(prompt, pause=self.manner.pause)
 
     def turn(self, prompt: str, shows: str, frame="shop") -> dict:
         self.submit(prompt)
@@ -66,12 +72,23 @@ class Seat:
         return self.ended(frame)
 
     def ended(self, frame="shop") -> dict:
-        return self.instance.json("frame", "wait", "--frame", frame)
+        waited = self.instance.json("frame", "wait", "--frame", frame)
+        return {name: waited[name] for name in ("status", "outcome", "answer")}
 
     def wait_prompt(self, prompt: str):
         """The first request to the model in the turn that this prompt began."""
-        asks = self.agents.asks
-        return until(lambda: next((a for a in asks if a.prompts[-1:] == [prompt]), None), prompt)
+
+        def first():
+            asks = (a for a in self.agents.asks if "".join(a.prompts[-1:]).startswith(prompt))
+            return next(asks, None)
+
+        return until(first, prompt)
+
+    def wait_line(self, status: str, text: str) -> None:
+        def shown(now):
+            return now["frames"][0]["status"] == status and text in now["frames"][0]["line"]
+
+        self.instance.wait_status(shown, f"{status} with {text!r}")
 
     def interrupt(self) -> None:
         for key in self.manner.interrupt:

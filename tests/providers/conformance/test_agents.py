@@ -3,6 +3,10 @@
 An agent is slow to start, so each test takes one through a whole story.
 """
 
+import json
+import re
+from contextlib import suppress
+
 import psutil
 
 from switchboard.providers.base import CAPABILITY
@@ -10,56 +14,75 @@ from tests.rigs.script import SENTENCE
 from tests.rigs.waiting import until
 
 
-def test_status_follows_each_way_that_a_turn_can_go(seat):
-    instance, terminal = seat.instance, seat.terminal
+def test_status_follows_every_turn_and_a_killed_agent_resumes_its_last_conversation(seat):
+    a_turn_completes(seat)
+    a_question_is_approved_and_another_refused(seat)
+    a_turn_fails_and_another_is_interrupted(seat)
+    earlier = seat.instance.frame("shop")["session"]
+    a_new_conversation_is_followed_and_resumed(seat)
+    assert seat.instance.frame("shop")["session"] != earlier
+    a_fork_has_the_history_under_a_session_of_its_own(seat)
 
-    seat.submit("hold then run 'echo $((6 * 7))'")
-    instance.wait_frame("shop", status="working")
-    instance.release()
+
+def test_tasks_go_down_and_come_back_leaving_no_trace(seat):
+    a_push_waits_for_a_background_command(seat)
+    the_child_returns_its_result(seat)
+    a_draft_survives_a_new_backend_and_a_queued_prompt(seat)
+    a_background_child_reports_but_cannot_write(seat)
+    if seat.manner.open_rig:
+        a_sub_agent_is_refused_and_instructions_join_the_projects(seat)
+    assert seat.config() == seat.config_before
+    assert seat.instance.git(seat.folder, "status", "--porcelain", "--ignored") == ""
+
+
+def a_turn_completes(seat):
+    seat.submit("hold then run 'expr 40 + 2'")
+    seat.wait_prompt("hold then")
+    seat.instance.wait_frame("shop", status="working")
+    seat.instance.release()
     assert seat.ended() == {"status": "ready", "outcome": "completed", "answer": "Got: 42"}
-    seat.wait_log(("prompt", "hold then"), ("tool", "6 * 7"), ("answer", "Got: 42"))
+    seat.wait_log(("prompt", "hold then"), ("tool", "40 + 2"), ("answer", "Got: 42"))
 
-    seat.submit("ask 'echo $((7 * 7))' then hold again then say approved")
-    assert "7 * 7" in instance.wait_frame("shop", status="needs-input")["line"]
-    terminal.answer(seat.manner.question)
+
+def a_question_is_approved_and_another_refused(seat):
+    instance = seat.instance
+    seat.submit("ask 'expr 40 + 9' then hold again then say approved")
+    seat.wait_line("needs-input", "40 + 9")
+    seat.terminal.answer(seat.manner.question)
     instance.wait_frame("shop", status="working")
     instance.release("again")
     assert seat.ended()["answer"] == "approved"
 
     seat.submit("ask")
     instance.wait_frame("shop", status="needs-input")
-    terminal.answer(seat.manner.question, "Escape")
+    seat.terminal.answer(seat.manner.question, "Escape")
     instance.wait_frame("shop", status="ready")
     assert seat.ended()["outcome"] == "interrupted"
 
+
+def a_turn_fails_and_another_is_interrupted(seat):
     seat.submit("fail 400")
     seat.wait_prompt("fail 400")
     assert seat.ended()["outcome"] == "failed"
 
-    seat.submit("run true then hold never")
-    until(
-        lambda: (
-            seat.agents.asks[-1].prompts[-1].endswith("never") and seat.agents.asks[-1].answered
-        ),
-        "the hold",
-    )
+    seat.submit("run 'echo held' then hold never")
+    until(lambda: seat.agents.asks[-1].result == "held", "the hold")
     seat.interrupt()
-    assert seat.ended() == {"status": "ready", "outcome": "interrupted", "answer": ""}
+    assert seat.ended() == {"status": "ready", "outcome": "interrupted", "answer": None}
 
 
-def test_a_killed_agent_comes_back_in_the_conversation_it_last_had(seat):
+def a_new_conversation_is_followed_and_resumed(seat):
     instance = seat.instance
-    seat.turn("first topic", "Heard: first topic")
-    first = instance.frame("shop")["session"]
     seat.submit(seat.manner.new_conversation)
-    seat.terminal.wait_gone("Heard: first topic")
-    seat.turn("second topic", "Heard: second topic")
+    seat.terminal.wait_gone("hold never")
+    seat.turn("the premise", "Heard: the premise")
     frame = instance.frame("shop")
-    assert frame["session"] == seat.wait_prompt("second topic").conversation != first
+    assert frame["session"] == seat.wait_prompt("the premise").conversation
 
     agent = psutil.Process(frame["pid"])
     for process in (agent, *agent.children(recursive=True)):
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     instance.wait_frame("shop", status="stopped")
     instance.run("prompt", "send", "--frame", "shop", "[[say welcome back]]")
     instance.run("frame", "reopen", "--frame", "shop")
@@ -67,20 +90,44 @@ def test_a_killed_agent_comes_back_in_the_conversation_it_last_had(seat):
     assert seat.ended()["answer"] == "welcome back"
     resumed = seat.agents.asks[-1]
     assert resumed.conversation == instance.frame("shop")["session"] == frame["session"]
-    assert [prompt for prompt in resumed.prompts if prompt != SENTENCE] == ["second topic"]
-    seat.wait_log(("answer", "first topic"), ("answer", "second topic"), ("answer", "welcome back"))
+    assert resumed.prompts == ["the premise", SENTENCE]
+    seat.wait_log(("answer", "Got: 42"), ("answer", "the premise"), ("answer", "welcome back"))
 
 
-def test_a_task_goes_down_and_comes_back_leaving_no_trace(seat):
+def a_fork_has_the_history_under_a_session_of_its_own(seat):
+    instance = seat.instance
+    instance.run("frame", "fork", "--frame", "shop", "--title", "Other", "--worktree")
+    instance.wait_frame("shop/other", status="ready")
+    instance.run("prompt", "send", "--frame", "shop/other", "[[run pwd]]")
+
+    forked = instance.frame("shop/other")
+    assert seat.ended("shop/other")["answer"] == f"Got: {forked['checkout']}"
+    ask = seat.agents.asks[-1]
+    assert ask.prompts[0] == "the premise"
+    assert ask.conversation == instance.frame("shop/other")["session"]
+    assert ask.conversation != instance.frame("shop")["session"]
+
+
+def a_push_waits_for_a_background_command(seat):
+    job = "until [ -e ~/job.released ]; do sleep 0.2; done"
+    brief = "[[hold then complete Mended then say last words]]"
+    seat.submit(f"background '{job}' then push Fix '{brief}'")
+    seat.agents.wait_result("task_push")
+    held = seat.instance.wait_frame("shop", status="needs-input")
+    assert "job.released" in held["notice"]
+    assert seat.instance.json("view", "list")[0]["frame"] == held["id"]
+    seat.instance.release("job")
+
+
+def the_child_returns_its_result(seat):
     instance, agents = seat.instance, seat.agents
-    seat.submit("push Fix '[[hold then complete Mended then say last words]]'")
-
     agents.wait_result("transition_claim", "complete Mended")
     child = instance.wait_frame("shop/fix", status="working")
     assert instance.json("view", "list")[0]["frame"] == child["id"]
-    assert child["session"] != instance.frame("shop")["session"]
+    assert child["session"] not in (None, instance.frame("shop")["session"])
     capability = psutil.Process(child["pid"]).environ()[CAPABILITY]
-    assert not [p for p in instance.processes() if capability in " ".join(p.cmdline())]
+    command_lines = (each.info["cmdline"] or () for each in psutil.process_iter(["cmdline"]))
+    assert not [words for words in command_lines if capability in " ".join(words)]
     assert seat.files_holding(capability) == []
 
     instance.release()
@@ -91,43 +138,42 @@ def test_a_task_goes_down_and_comes_back_leaving_no_trace(seat):
     assert len(agents.results("transition_claim")) == 2
     assert instance.json("view", "list")[0]["frame"] == child["parent"]
 
-    # The backend is replaced under the agent, and a prompt is queued behind a draft.
-    instance.kill_backend()
+
+def a_draft_survives_a_new_backend_and_a_queued_prompt(seat):
+    seat.instance.kill_backend()
     seat.terminal.type("half typed")
     seat.terminal.wait_for("half typed")
-    instance.run("prompt", "send", "--frame", "shop", "[[say from the queue]]")
+    seat.instance.run("prompt", "send", "--frame", "shop", "[[say from the queue]]")
+    if seat.manner.wakes:
+        seat.agents.wait_result("transition_claim", "from the queue")
+        seat.ended()
+    else:
+        seat.instance.wait_frame("shop", notice="A prompt waits: its input box is not empty")
     seat.submit(" and done")
     seat.wait_prompt("half typed and done")
-    agents.wait_result("transition_claim", "from the queue")
+    seat.agents.wait_result("transition_claim", "from the queue")
     seat.ended()
 
-    if seat.manner.delegates:
-        seat.turn("call delegate 'prompt=push Stolen' then say joined", "joined")
-        agents.wait_result("task_push", "Only the main conversation")
-        assert instance.frame("shop")["transition"] is None
 
-    assert seat.config() == seat.config_before
-    assert instance.git(seat.folder, "status", "--porcelain", "--ignored") == ""
-
-
-def test_a_background_child_reads_and_reports_but_cannot_write(seat):
+def a_background_child_reports_but_cannot_write(seat):
     brief = "[[run 'echo spoilt > README.md' then report Looked]]"
     seat.submit(f'push Look "{brief}" background=true then call task_wait timeout_seconds=60')
-
     seat.agents.wait_result("task_wait", "Looked")
+    # The new backend took the child's environment from the parent's process.
+    parent, child = (psutil.Process(seat.instance.frame(f)["pid"]) for f in ("shop", "shop/look"))
+    launch = re.search(
+        r"launches/[\w-]+", " ".join([*parent.cmdline(), *parent.environ().values()])
+    )
+    assert launch[0] not in " ".join(child.environ().values())
+    seat.ended()
     assert (seat.folder / "README.md").read_text() == "# shop\n"
-    assert seat.instance.frame("shop/look")["read_only"]
 
 
-def test_a_fork_has_the_history_under_a_session_of_its_own(seat):
-    instance = seat.instance
-    seat.turn("the premise", "Heard: the premise")
-    instance.run("frame", "fork", "--frame", "shop", "--title", "Other")
-    instance.wait_frame("shop/other", status="ready")
-    instance.run("prompt", "send", "--frame", "shop/other", "[[say diverged]]")
-
-    assert seat.ended("shop/other")["answer"] == "diverged"
-    forked = seat.agents.asks[-1]
-    assert forked.prompts[0] == "the premise"
-    assert forked.conversation == instance.frame("shop/other")["session"]
-    assert forked.conversation != instance.frame("shop")["session"]
+def a_sub_agent_is_refused_and_instructions_join_the_projects(seat):
+    seat.submit("call delegate 'prompt=push Stolen' then say joined")
+    seat.agents.wait_result("task_push", "Only the main conversation")
+    assert seat.ended()["answer"] == "joined"
+    assert seat.instance.frame("shop")["transition"] is None
+    request = json.dumps(seat.agents.models[seat.kind].requests[-1])
+    assert "running in a Switchboard frame" in request
+    assert seat.HOUSE_RULE in request

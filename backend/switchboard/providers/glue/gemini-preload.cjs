@@ -15,10 +15,11 @@ const { readdir, readFile } = fs.promises;
 
 // Only Gemini CLI's working process gets here: wrappers and its own relauncher pass these on.
 function keepFromChildren() {
-  if (!env.GEMINI_CLI_NO_RELAUNCH || env.SWB_NODE_OPTIONS === undefined) return;
-  if (env.SWB_NODE_OPTIONS) env.NODE_OPTIONS = env.SWB_NODE_OPTIONS;
+  if (!env.GEMINI_CLI_NO_RELAUNCH || !env.SWB_REPLACED) return;
+  const own = JSON.parse(env.SWB_REPLACED).NODE_OPTIONS;
+  if (own) env.NODE_OPTIONS = own;
   else delete env.NODE_OPTIONS;
-  delete env.SWB_NODE_OPTIONS;
+  delete env.SWB_REPLACED;
   delete env.SWB_TOKEN;
   spaceOutControlTurns();
   keepFocus();

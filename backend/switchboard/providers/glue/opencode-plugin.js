@@ -6,6 +6,8 @@ import { join } from "node:path";
 const file = (name) => join(import.meta.dirname, name);
 const launch = JSON.parse(readFileSync(file("launch.json"), "utf8"));
 const token = process.env.SWB_TOKEN;
+// The variables that are this launch's alone, with what the agent's commands get instead.
+const restored = { ...JSON.parse(process.env.SWB_REPLACED), SWB_REPLACED: null, SWB_TOKEN: null };
 const prefix = `${launch.server}_`;
 
 // OpenCode sets its plugins up again when its settings change. All of this outlives that.
@@ -126,7 +128,7 @@ async function awaitWakeUp() {
 }
 
 function begin() {
-  for (const [name, value] of Object.entries(launch.restore)) {
+  for (const [name, value] of Object.entries(restored)) {
     if (value) process.env[name] = value;
     else delete process.env[name];
   }
@@ -146,7 +148,8 @@ const hooks = {
     config.agent = { ...config.agent, ...launch.agents };
   },
   "shell.env": async ({ callID }, { env }) => {
-    Object.assign(env, launch.restore, { SWB_CALL: callID ?? "" });
+    for (const [name, value] of Object.entries(restored)) env[name] = value ?? "";
+    env.SWB_CALL = callID ?? "";
   },
   "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
     // Added to the last one: some models take only one system message.

@@ -64,7 +64,7 @@ async def run(host: Host, order: Order) -> Seen:
             pane = await panes.stage(host.tmux, link.launcher(plan.folder), size, **marks)
         launch = _launch(host, name, provider, pane, invocation)
         cleanup.push_async_callback(_end, host, launch)
-        variables = plan.environment | invocation.variables | {CAPABILITY: capability}
+        variables = invocation.environment(plan) | {CAPABILITY: capability}
         pipes.release(invocation.arguments, variables, plan.checkout)
         return await _watch(host, provider, plan, launch, listed)
 
