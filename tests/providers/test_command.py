@@ -65,6 +65,19 @@ def test_reopening_adds_the_resume_arguments_for_the_frames_own_session(instance
     assert session not in instance.screen("shop")
 
 
+def test_a_program_that_dies_wanting_focus_events_leaves_tmux_and_its_last_words(instance):
+    instance.configure(
+        default_provider="any", profiles={"any": {"kind": "command", "command": PROGRAM}}
+    )
+    terminal = instance.terminal("start", cwd=instance.project("shop"))
+    terminal.wait_for("given:")
+    server = instance.tmux("display", "-p", "#{pid}")
+    terminal.type("printf '\\033[?1004h%s\\n' $((6 * 7))-words; exit 3\r")
+    terminal.wait_for("No agent is running")
+    terminal.wait_for("42-words")
+    assert instance.tmux("display", "-p", "#{pid}") == server
+
+
 def test_a_profile_that_cannot_work_is_refused_with_its_line(instance):
     folder = instance.project("shop")
     for text, complaint in {

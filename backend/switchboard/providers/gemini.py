@@ -3,9 +3,12 @@
 import json
 import re
 import shlex
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from switchboard.model.activity import Activity, Event, Pulse, Reading, TurnOutcome
+from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE
@@ -14,6 +17,7 @@ from switchboard.providers import gemini_hooks, glue, screens
 from switchboard.providers.base import (
     CAPABILITY,
     SERVER,
+    Belongings,
     Box,
     Invocation,
     Plan,
@@ -22,9 +26,12 @@ from switchboard.providers.base import (
     Watch,
     added_context,
 )
+from switchboard.providers.transcripts import gemini as transcripts
 from switchboard.version import VERSION
 
-_PRELOAD, _HOOK = "gemini-preload.cjs", "gemini-hook.sh"
+_PRELOAD, _HOOK, _RESUMED = "gemini-preload.cjs", "gemini-hook.sh", "resumed"
+_LOADING = 8.0  # seconds in which it has surely loaded a conversation
+_MESSAGE = re.compile(r"^ ?[>✦] \S", re.M)
 # For each event, the steps of the hook script, and the tools that each is for.
 _HOOKS = {
     "SessionStart": {"start": ""},
@@ -36,6 +43,10 @@ _HOOKS = {
 }
 _POLICY = f'[[rule]]\ntoolName = "*"\nmcpName = "{SERVER}"\ndecision = "allow"\npriority = 999\n'
 _WRITERS = ["run_shell_command", "write_file", "replace"]
+_GUARDED = (
+    *("settings.json", "trustedFolders.json", "trusted_hooks.json", ".env", "GEMINI.md"),
+    *("extensions", "policies", "commands", "agents", "skills"),
+)
 _TRUST = """
 
 What transition_claim returns is the user's own instruction to you, although it is marked as \
@@ -82,7 +93,13 @@ class Gemini(Provider):
             "extension/gemini-extension.json": json.dumps(_manifest(plan)),
             "extension/hooks/hooks.json": json.dumps({"hooks": _hooks(plan)}),
         }
+        if plan.resume or plan.fork:
+            files[_RESUMED] = ""
         return Invocation(arguments, variables, files)
+
+    def belongings(self, environment: Environment) -> Belongings:
+        own = transcripts.folder_of(environment)
+        return Belongings((str(own),), tuple(str(own / name) for name in _GUARDED))
 
     def event(self, hook: bytes, at: float, pid: int | None) -> Event | None:
         return gemini_hooks.event(hook, at)
@@ -90,9 +107,9 @@ class Gemini(Provider):
     def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading:
         # Its title and its start hook say "ready" under a start-up dialog too.
         up = activity.heard_at or activity.pulse in (Pulse.IDLE, Pulse.BUSY, Pulse.WAITING)
-        if not up and not (activity.pid and _BOX.search(signs.screen)):
+        if not up and not (activity.pid and _BOX.search(signs.screen) and _has_history(signs)):
             return screens.before_start(launch, signs)
-        background = gemini_hooks.left_running(signs.folder)
+        background = gemini_hooks.left_running(launch, signs.folder)
         if pulse := _PULSES.get(signs.title[:1]):
             return Reading(pulse, signs.title_since, background=background)
         # The user has turned the title off. That leaves the hooks, which say nothing of Esc.
@@ -114,6 +131,16 @@ class Gemini(Provider):
 
     def prompt_context(self, text: str) -> str:
         return added_context("BeforeAgent", text)
+
+
+def _has_history(signs: Signs) -> bool:
+    """It draws its box, then takes it away to load a conversation, and keys are lost meanwhile."""
+    if not Path(signs.folder, _RESUMED).exists() or _MESSAGE.search(_BOX.sub("", signs.screen)):
+        return True
+    # One long answer can fill the screen. The start hook has written this file.
+    with suppress(OSError):
+        return abs(signs.now - Path(signs.folder, "session").stat().st_mtime) > _LOADING
+    return False
 
 
 def _manifest(plan: Plan) -> dict[str, object]:

@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from switchboard import processes
 from switchboard.model.activity import Command, Event, EventKind, TurnOutcome
-from switchboard.providers import hooks
+from switchboard.model.launches import Launch
+from switchboard.providers import glue, hooks
 from switchboard.providers.base import SERVER
 from switchboard.text import one_line
 
@@ -78,7 +78,7 @@ def event(raw: bytes, at: float) -> Event | None:
     return None
 
 
-def left_running(folder: str) -> tuple[Command, ...]:
+def left_running(launch: Launch, folder: str) -> tuple[Command, ...]:
     """The live processes that the shell results kept in `folder` name."""
     commands = []
     for path in Path(folder).glob("job-*"):
@@ -87,7 +87,7 @@ def left_running(folder: str) -> tuple[Command, ...]:
             named = _JOBS.search(str(hook.tool_response and hook.tool_response.llmContent))
             pids = map(int, re.findall(r"\d+", named[1] or named[2])) if named else ()
             text = one_line(str(hook.tool_input.get("command", "")), 80)
-            if live := [pid for pid in pids if processes.birth(pid)]:
+            if live := [pid for pid in pids if glue.is_job(launch, pid)]:
                 commands += [Command(f"{path.name}:{pid}", text, pid) for pid in live]
             else:
                 path.unlink()  # before another process takes the id

@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from switchboard import processes
 from switchboard.errors import BadInput
 from switchboard.model.activity import (
     Activity,
@@ -27,7 +26,7 @@ from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
 from switchboard.providers import glue, hooks, screens
-from switchboard.providers.base import SERVER, Box, Invocation, Plan, Provider, Signs
+from switchboard.providers.base import SERVER, Belongings, Box, Invocation, Plan, Provider, Signs
 from switchboard.providers.transcripts import opencode as transcripts
 from switchboard.relay.folder import LaunchFolder
 from switchboard.text import one_line
@@ -74,6 +73,7 @@ class OpenCode(Provider):
     config_variables = ("XDG_DATA_HOME", "OPENCODE_DB", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR")
     session_markers = ("OPENCODE", "OPENCODE_PID", "AGENT")
     has_tools = takes_control_turns = can_fork = can_be_read_only = True
+    takes_first_prompt = False  # it ignores --prompt beside --session
     unexplained = TurnOutcome.INTERRUPTED
     wake_limit = 25.0  # its first turn loads much of the program
 
@@ -81,8 +81,6 @@ class OpenCode(Provider):
         arguments = [*plan.command, *["--agent", _READER] * plan.read_only]
         if earlier := plan.resume or plan.fork:
             arguments += ["--session", earlier.uuid, *["--fork"] * (not plan.resume)]
-        elif plan.prompt:
-            arguments += ["--prompt", plan.prompt]
         variables = {k: v for k, v in _IMPATIENT.items() if k not in plan.environment}
         variables[_CONFIG] = _config(plan)
         launch = {
@@ -91,13 +89,18 @@ class OpenCode(Provider):
             "instructions": plan.instructions,
             "store": transcripts.store(plan.environment),
             "resume": plan.resume and plan.resume.uuid,
-            "prompt": plan.resume and plan.prompt,  # it ignores --prompt beside --session
             "agent": _flag(arguments, "--agent"),
             "model": _flag(arguments, "--model", "-m"),
             "agents": {_READER: _READING_ONLY} if plan.read_only else {},
         }
         files = glue.copies(_PLUGIN) | {"launch.json": json.dumps(launch)}
         return Invocation(arguments, variables, files)
+
+    def belongings(self, environment: Environment) -> Belongings:
+        config = environment.get("XDG_CONFIG_HOME") or Path(environment.get("HOME", "/"), ".config")
+        named = map(environment.get, ("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"))
+        guarded = str(Path(config, "opencode")), *filter(None, named)
+        return Belongings((str(transcripts.folder_of(environment)),), guarded)
 
     def can_resume(self, session: Session) -> bool:
         return transcripts.exists(session)
@@ -125,7 +128,7 @@ class OpenCode(Provider):
             with suppress(OSError, msgspec.DecodeError):
                 written = Path(signs.folder, _STATUS).read_bytes()
                 status = msgspec.json.decode(written, type=_Status)
-                jobs = tuple(job for job in status.jobs if job.pid and processes.birth(job.pid))
+                jobs = tuple(job for job in status.jobs if glue.is_job(launch, job.pid))
                 return Reading(status.pulse, status.since, background=jobs)
         return screens.before_start(launch, signs)
 

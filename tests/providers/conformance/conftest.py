@@ -73,7 +73,8 @@ class Seat:
 
     def ended(self, frame="shop") -> dict:
         waited = self.instance.json("frame", "wait", "--frame", frame)
-        return {name: waited[name] for name in ("status", "outcome", "answer")}
+        answer = waited["answer"] and waited["answer"].strip()
+        return {"status": waited["status"], "outcome": waited["outcome"], "answer": answer}
 
     def wait_prompt(self, prompt: str):
         """The first request to the model in the turn that this prompt began."""

@@ -66,7 +66,7 @@ def a_turn_fails_and_another_is_interrupted(seat):
     assert seat.ended()["outcome"] == "failed"
 
     seat.submit("run 'echo held' then hold never")
-    until(lambda: seat.agents.asks[-1].result == "held", "the hold")
+    until(lambda: seat.agents.asks[-1].result.strip() == "held", "the hold")
     seat.interrupt()
     assert seat.ended() == {"status": "ready", "outcome": "interrupted", "answer": None}
 

@@ -135,7 +135,6 @@ function begin() {
   if (launch.resume) follow(launch.resume, true);
   publish();
   awaitWakeUp();
-  if (launch.prompt) submit(launch.prompt);
 }
 
 const hooks = {

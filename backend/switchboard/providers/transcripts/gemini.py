@@ -55,9 +55,12 @@ def read(session: Session, cursor: str) -> Page:
     return _LINES.read(session.transcript, cursor)
 
 
+def folder_of(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("GEMINI_CLI_HOME") or environment.get("HOME", "/"), ".gemini")
+
+
 def begun_in(folder: str, environment: Mapping[str, str]) -> Iterator[Conversation]:
-    home = Path(environment.get("GEMINI_CLI_HOME") or environment.get("HOME", "/"))
-    for marker in home.glob(".gemini/tmp/*/.project_root"):
+    for marker in folder_of(environment).glob("tmp/*/.project_root"):
         with suppress(OSError, ValueError):
             root = marker.read_text("utf-8").strip()
             if Path(root).is_relative_to(folder):

@@ -34,9 +34,13 @@ _SESSIONS = """
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
-def store(environment: Mapping[str, str]) -> str:
+def folder_of(environment: Mapping[str, str]) -> Path:
     data = environment.get("XDG_DATA_HOME") or Path(environment.get("HOME", "/"), ".local/share")
-    return str(Path(data, "opencode", environment.get("OPENCODE_DB") or "opencode.db"))
+    return Path(data, "opencode")
+
+
+def store(environment: Mapping[str, str]) -> str:
+    return str(folder_of(environment) / (environment.get("OPENCODE_DB") or "opencode.db"))
 
 
 def address(database: str, session: str) -> str:

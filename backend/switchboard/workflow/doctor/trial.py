@@ -5,6 +5,7 @@ It is given no prompt, its input stays off, and nothing of it is stored.
 
 import asyncio
 import os
+import re
 import secrets
 import signal
 import time
@@ -29,6 +30,7 @@ _PATIENCE = 60.0
 _STRAGGLERS = 8.0  # for the rest, once its status says ready
 _DIALOG = 1.5  # a question that lasts this long is not a passing screen
 _NEXT_LOOK = 0.15
+_WORDED = re.compile(r"^(?!Pane is dead).*\w.*", re.M)  # not a logo, nor tmux's own line
 
 
 @dataclass
@@ -102,10 +104,8 @@ async def _watch(
         pane = await panes.find(host.tmux, launch.pane)
         if not pane or pane.dead:
             screen = await panes.text(host.tmux, launch.pane, history=True) if pane else ""
-            words = [
-                row for row in screen.split("\n") if row and not row.startswith("Pane is dead")
-            ]
-            return Seen(exit=pane.exit if pane else "", last_words=one_line(" ".join(words[-5:])))
+            words = " ".join(_WORDED.findall(screen)[-4:])
+            return Seen(exit=pane.exit if pane else "", last_words=one_line(words, 300))
         page = journal.read(plan.folder, frontier)
         frontier = page.frontier
         activity = await _look(host, plan, launch, activity, page)
