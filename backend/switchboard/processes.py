@@ -63,6 +63,13 @@ def parent(pid: int) -> int | None:
         return None
 
 
+def program(pid: int) -> str | None:
+    try:
+        return psutil.Process(pid).exe()
+    except psutil.Error:
+        return None
+
+
 def command_line(pid: int) -> str:
     try:
         return " ".join(psutil.Process(pid).cmdline()).encode(errors="replace").decode()

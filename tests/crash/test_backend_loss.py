@@ -13,7 +13,7 @@ from switchboard.api.connection import dial, request_line
 from switchboard.api.requests.frames import FrameNew, FrameWait
 from switchboard.api.requests.tasks import PromptList, PromptSend
 from switchboard.errors import SwitchboardError
-from tests.rigs.crashing import Crashes, surviving
+from tests.rigs.crashing import Crashes
 from tests.rigs.waiting import until
 
 
@@ -87,6 +87,14 @@ def test_a_newer_client_replaces_it_and_an_older_one_is_refused(instance, desk):
     assert (desk.frame("shop")["pid"], backend(instance) != before) == (agent, True)
 
 
+def test_a_backend_with_no_tmux_on_its_path_still_finds_its_agents(instance, desk):
+    agent = desk.open()["pid"]
+    instance.run("backend", "stop")
+    instance.run("status", env={"PATH": "/nowhere"})
+    assert desk.child("Fix")["pid"]
+    assert (desk.frame("shop")["pid"], desk.recoveries()) == (agent, [])
+
+
 def test_a_second_backend_yields_to_the_first(instance, desk):
     desk.open()
     before = backend(instance)
@@ -135,8 +143,7 @@ def test_a_request_id_gives_its_first_answer_again_even_after_a_restart(instance
         send, request = PromptSend(f"Prompt {number}", "shop/once"), str(uuid4())
         with armed:
             desk.do(send, request_id=request)
-        with surviving():
-            again = desk.do(send, request_id=request)
+        again = desk.do(send, request_id=request)
         queue = desk.do(PromptList("shop/once"))
         assert (len(queue), queue[-1].id) == (number, again.id)
 

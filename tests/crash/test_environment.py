@@ -87,7 +87,7 @@ def test_an_agent_run_from_an_agents_shell_leaves_the_frame_as_it_was(instance, 
         before["session"],
         before["checkout"],
     ]
-    assert after["earlier_sessions"] == []
+    assert desk.frame("shop")["earlier_sessions"] == []
 
 
 def test_a_long_home_and_an_odd_folder_work_like_any_other(make_instance):

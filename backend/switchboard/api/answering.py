@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 import msgspec
+from msgspec.structs import replace
 
 from switchboard.api import envelope, handling, repeats
 from switchboard.api.envelope import Envelope
@@ -68,7 +69,8 @@ async def _replies(host: Host, sent: Envelope) -> AsyncGenerator[bytes, None]:
         raise envelope.malformed(fault) from None
 
     async def run() -> bytes:
-        return envelope.answer(await handler.run(host, sent.caller, request))
+        caller = replace(sent.caller, request=str(sent.id))
+        return envelope.answer(await handler.run(host, caller, request))
 
     if sent.id and not handler.cancellable:
         again = handler.repeatable

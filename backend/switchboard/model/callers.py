@@ -17,6 +17,7 @@ class Caller(Struct, frozen=True):
     size: Size | None = None
     view: str | None = None  # it is a navigator, or a key, of this view
     client: str | None = None  # the tmux client on which that key was pressed
+    request: str | None = None  # the id under which it may ask again
     login: bool = False  # it has no shell of its own
     session: bytes | None = None  # then, the environment from which a login shell is to start
 

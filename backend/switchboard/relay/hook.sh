@@ -1,6 +1,7 @@
 # The hook of one launch; its copy lies in that launch's folder. Usage: sh hook MODE < event
 # It never fails, and needs no backend: the journal keeps the event until one has stored it.
 folder=${0%/*}
+umask 077
 
 if [ "$1" = wait ]; then
     # Blocks until the backend has a sentence for the agent. One waiter is enough.
@@ -33,7 +34,6 @@ if [ "$1" = call ]; then
 fi
 
 exec 2>/dev/null
-umask 077
 [ -p "$folder/nudge" ] || exit 0
 name=$$
 while [ -e "$folder/events/$name" ]; do name=${name}0; done
@@ -45,7 +45,7 @@ if ! backend_lives && [ -e "$run/revive" ]; then
 fi
 
 # The backend holds the gate until this launch has been given its tools.
-[ "$1" != record ] && [ -p "$folder/gate" ] && read -r _ <"$folder/gate"
+[ "$1" != record ] && [ -p "$folder/gate" ] && [ ! -e "$run/stopped" ] && read -r _ <"$folder/gate"
 case $1 in
 start)
     [ -s "$folder/greeting" ] && cat "$folder/greeting"

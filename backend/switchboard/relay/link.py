@@ -39,9 +39,10 @@ class Link:
         self._loop.add_writer(pipe, send)
         send()
 
-    def open_gate(self) -> None:
-        """The launch is being sent its tools."""
-        self._loop.call_later(_SENDING, self._open_gate)
+    def open_gate(self, after: float = _SENDING) -> None:
+        """By default, the launch is being sent its tools at this moment."""
+        if self.folder.gate in self._pipes:
+            self._loop.call_later(after, self._open_gate)
 
     def _open_gate(self) -> None:
         with suppress(FileNotFoundError):

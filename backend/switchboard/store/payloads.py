@@ -20,7 +20,10 @@ async def offer(change: Transaction, payload: Payload) -> Payload:
 
 async def claim(change: Transaction, payload: Payload, turn: str) -> Payload:
     await end_turn(change, payload)
-    claimed = {"state": PayloadState.CLAIMED, "claimed_in": turn, "claimed_at": time.time()}
+    # The times give the order of the claims, even if the clock has been set back.
+    sql = "SELECT max(?, ifnull(max(claimed_at), 0) + 0.001) FROM payloads WHERE frame = ?"
+    ((at,),) = await change.execute(sql, time.time(), payload.frame)
+    claimed = {"state": PayloadState.CLAIMED, "claimed_in": turn, "claimed_at": at}
     return await change.update(payload, {"state": PayloadState.WAITING}, **claimed)
 
 

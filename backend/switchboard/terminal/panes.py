@@ -123,13 +123,19 @@ async def text(server: Server, pane: str, *, history: bool = False) -> str:
     return "\n".join(row.rstrip() for row in rows).strip("\n")
 
 
-def submitting(pane: str, sentence: str) -> Command:
+async def last_submitted(server: Server, pane: str) -> str:
+    """The control turn that was last pasted there."""
+    return "".join(await server.run(("display-message", "-p", "-t", pane, "#{@swb_turn}")))
+
+
+def submitting(pane: str, sentence: str, turn: str) -> Command:
     """Paste and Enter, with no gap for a client's keys. The pane's input is left off."""
     buffer = f"swb-{uuid4()}"
     # Pasting into a dead pane crashes the server, and in copy mode Enter would go astray.
     return when(
         "#{?#{||:#{pane_dead},#{pane_in_mode}},0,1}",
         pane,
+        ("set-option", "-p", "-t", pane, "@swb_turn", turn),
         ("set-buffer", "-b", buffer, sentence),
         ("select-pane", "-e", "-t", pane),
         ("paste-buffer", "-d", "-p", "-b", buffer, "-t", pane),

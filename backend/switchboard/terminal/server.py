@@ -125,9 +125,16 @@ class Server:
         if pid and not os.path.exists(self.socket):
             os.kill(pid, signal.SIGUSR1)
 
+    async def abandon(self, *last: Command) -> None:
+        """Run these commands, which may end the connection, and forget the server."""
+        with suppress(Gone, Refused):
+            await self.run(*last)
+        self.close()
+
     def close(self) -> None:
         if self._control:
             self._control.close()
+        self._control = self.generation = None
 
     def _open_holding(self, *flags: str) -> str:
         import libtmux
@@ -142,7 +149,6 @@ class Server:
     async def _restore_holding(self) -> bool:
         """A server that has lost holding still has views, and agents in them."""
         self.close()
-        self._control = None
         if await asyncio.to_thread(self._open_holding, "-N"):
             return False
         return await self.connect()

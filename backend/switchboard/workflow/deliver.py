@@ -58,7 +58,7 @@ async def _try(host: Host, frame: Frame, turn: ControlTurn) -> Wait | None:
         return wait
     if await _empty_and_fenced(host, frame):
         await _record(host, frame, launch, turn, Way.PASTE)
-        await scenes.arrange(host, frame.view, panes.submitting(launch.pane, SENTENCE))
+        await scenes.arrange(host, frame.view, panes.submitting(launch.pane, SENTENCE, turn.id))
     elif provider.can_wake(launch, frame.session, folder) and frame.recipe:
         await _record(host, frame, launch, turn, Way.WAKE)
         order = host.orders.get(frame.id)

@@ -62,11 +62,14 @@ async def finish_all(host: Host) -> None:
         if process.exited:
             if not containers.may_be_running(host, launch.id):
                 await _finish(host, launch)
-        elif launch.stopping or lost:
+        elif launch.stopping or (lost and not tracking.server_of(launch)):
             await _press(host, launch)
         elif launch.frame not in host.state.frames:
             await stop(host, launch.frame)
             await _press(host, launch)
+        elif lost:  # its server is dying, or cannot be reached just now
+            host.tmux_doubted = True
+            host.stir_in(1.0)
 
 
 async def _press(host: Host, launch: Launch) -> None:

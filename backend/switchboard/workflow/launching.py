@@ -13,13 +13,14 @@ from switchboard.errors import BadInput, Blocked, SwitchboardError
 from switchboard.model.frames import Frame, Session
 from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE, ControlTurn, TurnState, Way
+from switchboard.model.views import Size
 from switchboard.providers.base import CAPABILITY, Invocation, Plan, Provider, Watch
 from switchboard.providers.instructions import instructions
 from switchboard.providers.table import PROVIDERS
 from switchboard.relay import bridge, link
 from switchboard.relay.folder import LaunchFolder
 from switchboard.store import frames, launches, payloads
-from switchboard.terminal import options, panes
+from switchboard.terminal import options, panes, windows
 from switchboard.terminal.panes import Pane, Role
 from switchboard.workflow import (
     containing,
@@ -55,7 +56,6 @@ async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False)
         invocation = await containing.enclose(host, frame, launch_id, provider, plan, invocation)
 
     await reconcile.ensure_tmux(host, order.environment)
-    await scenes.arrange(host, only=frame.view)
     pane = await _stage(host, frame, launch_id, folder, provider, invocation)
     made = Launch(
         *(launch_id, frame.id, provider.kind, pane.id, pane.pid, processes.birth(pane.pid) or ""),
@@ -160,13 +160,21 @@ async def _stage(
     except OSError as error:
         folder.remove()
         raise host.paths.unusable(error) from None
-    size = await host.display.slot_size(frame.view)
-    pane = await panes.stage(host.tmux, link.launcher(folder), size, **marks)
+    pane = await panes.stage(host.tmux, link.launcher(folder), await _size(host, frame), **marks)
     if Watch.TITLE in provider.watch:
         await host.tmux.run(options.watch_title(pane.id))
     if invocation.listener:
         await panes.listen(host.tmux, pane.id, invocation.listener)
     return pane
+
+
+async def _size(host: Host, frame: Frame) -> Size:
+    """A view that exists is not arranged yet, or a placeholder would flash up in a push."""
+    window = await windows.look(host.tmux, frame.view) if frame.view else None
+    if window and window.slot:
+        return window.slot.size
+    await scenes.arrange(host, only=frame.view)
+    return await host.display.slot_size(frame.view)
 
 
 async def _record(

@@ -18,6 +18,7 @@ from switchboard.workflow import consequences, counting, projection, tracking
 from switchboard.workflow.host import Host
 
 UNSTARTED = Pulse.STARTING, Pulse.DIALOG, Pulse.UNKNOWN
+_GATE_LIMIT = 15.0
 _LONGEST_START = 120  # after this, only a hook or a status tells that it is up
 
 
@@ -58,6 +59,9 @@ async def _observe(host: Host, launch: Launch) -> bool:
     page = journal.read(process.link.folder, launch.frontier)
     parsed = (provider.event(entry.body, entry.at, entry.pid) for entry in page.entries)
     events = [event for event in parsed if event]
+
+    if events:  # it is up, and may never ask for its tools
+        process.link.open_gate(after=_GATE_LIMIT)
 
     activity = launch.activity
     outcomes: list[TurnOutcome] = []

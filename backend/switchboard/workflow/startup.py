@@ -11,6 +11,7 @@ from switchboard.model.recoveries import Cause
 from switchboard.providers.base import Watch
 from switchboard.providers.table import PROVIDERS
 from switchboard.store import recoveries
+from switchboard.terminal import orphans
 from switchboard.terminal.signals import Signal, SignalKind
 from switchboard.workflow import (
     copying,
@@ -22,11 +23,13 @@ from switchboard.workflow import (
     recover,
     repair,
     tracking,
+    unsent,
 )
 from switchboard.workflow.host import Host, operation
 
 _RENAME_REST = 0.6  # tmux renames twice a second, and tells of a late one only when it next wakes
 _ECHO_LEAD = 0.1  # a shell echoes Enter before it has started the command
+_TO_ASK_AGAIN = 3.0
 AFTER_FIRST_ANSWER = 0.3
 
 
@@ -36,18 +39,17 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
     host.tmux.on_signal = lambda signal: _signalled(host, signal)
     async with operation(host):
         if damaged_store:
-            async with host.store.transaction() as change:
-                await recoveries.add(
-                    *(change, Cause.DAMAGED_STORE, damaged_store, None),
-                    f"The store was damaged, and a new one begun. It is kept as {damaged_store}.",
-                    "Conversations are safe with their providers: `swbctl frame adopt` lists them.",
-                )
+            await _set_aside(host, damaged_store)
         for launch in list(host.state.launches.values()):
-            if os.path.exists(tracking.follow(host, launch).link.folder.orders):
+            link = tracking.follow(host, launch).link
+            if os.path.exists(link.folder.orders):
                 await launching.undo(host, launch)
             elif launch.frame not in host.state.frames:
                 host.closed.append(launch.frame)
-        await _find_hidden_tmux(host)
+            elif launch.activity.pid:  # it may have asked the last backend for its tools
+                link.open_gate(after=_TO_ASK_AGAIN)
+        await _find_tmux(host)
+        await unsent.renew_turns(host)
         await repair.begin(host)
     await recover.look_at_folders(host)
     live = {launch.id for launch in host.state.launches.values()}
@@ -58,16 +60,24 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
     asyncio.get_running_loop().call_later(AFTER_FIRST_ANSWER, _watch_config, host)
 
 
-async def _find_hidden_tmux(host: Host) -> None:
-    """If the server's socket was deleted while no backend ran, its agents lead us to it."""
-    alive = (each for each in host.state.launches.values() if not host.processes[each.frame].exited)
-    if os.path.exists(host.tmux.socket) or not (launch := next(alive, None)):
-        return
-    if (server := processes.parent(launch.pid)) and "tmux" in processes.command_line(server):
+async def _find_tmux(host: Host) -> None:
+    """Its agents lead us to the server, though its socket be deleted or tmux not on our PATH."""
+    if server := next(filter(None, map(tracking.server_of, host.state.launches.values())), None):
+        host.tmux.program = host.tmux.program or processes.program(server)
         host.tmux.restore_socket(server)
-        for _ in range(200):
+        for _ in range(500):
             if not os.path.exists(host.tmux.socket):
                 await asyncio.sleep(0.01)
+
+
+async def _set_aside(host: Host, store: str) -> None:
+    """The new store knows nothing of the agents that run, so they get a server to themselves."""
+    remedy = "Conversations are safe with their providers: `swbctl frame adopt` lists them."
+    if await host.tmux.connect() and (attach := await orphans.set_aside(host.tmux)):
+        remedy = f"The agents that were running still are: `{attach}`. {remedy}"
+    async with host.store.transaction() as change:
+        message = f"The store was damaged, and a new one begun. It is kept as {store}."
+        await recoveries.add(change, Cause.DAMAGED_STORE, store, None, message, remedy)
 
 
 def _watch_config(host: Host) -> None:

@@ -36,6 +36,12 @@ def follow_job(host: Host, launch: Launch, pid: int) -> None:
         processes.on_exit(pid, exited)
 
 
+def server_of(launch: Launch) -> int | None:
+    """The tmux server under which the launch still runs."""
+    parent = processes.parent(launch.pid) if processes.birth(launch.pid) == launch.birth else None
+    return parent if parent and "tmux" in processes.command_line(parent) else None
+
+
 def forget(host: Host, launch: Launch) -> None:
     if process := host.processes.pop(launch.frame, None):
         process.link.close()

@@ -114,11 +114,11 @@ async def task_report(host: Host, caller: Caller, request: TaskReport) -> FrameD
     return await describe.detail(host, child, None if first else "This turn's first report stands.")
 
 
-@creates
+@handles
 async def prompt_send(host: Host, caller: Caller, request: PromptSend) -> PromptInfo:
     async with operation(host):
         frame = await lookup.open_frame(host, caller, request.frame)
-        prompt = await prompts.send(host, frame, request.text)
+        prompt = await prompts.send(host, frame, request.text, caller.request)
     return _prompt(host, frame, prompt)
 
 

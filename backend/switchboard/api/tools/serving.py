@@ -4,6 +4,7 @@ import asyncio
 import socket
 from typing import Any
 
+import h11
 import mcp_types
 import msgspec
 import uvicorn
@@ -13,6 +14,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from switchboard.api import answering
 from switchboard.api.tools import bearings, moves, table  # noqa: F401 (they fill the table)
@@ -23,6 +25,7 @@ from switchboard.workflow import launching
 from switchboard.workflow.host import Host
 
 _LARGEST_CALL = 1024 * 1024
+_REQUEST_PATIENCE = 5.0
 CAPABILITY_KEY = "switchboard.capability"
 _ABOUT = "Hands a task to a fresh agent and brings its result back. For the main conversation only."
 _NO_CAPABILITY = {
@@ -30,6 +33,22 @@ _NO_CAPABILITY = {
     "message": "This capability is not that of a running agent.",
     "remedy": "Start the agent with `swbctl frame start` or `swbctl frame reopen`.",
 }
+
+
+class _Impatient(H11Protocol):
+    """uvicorn would wait for ever for the rest of a request."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._limit = self.loop.call_later(_REQUEST_PATIENCE, self._give_up)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._limit.cancel()
+        super().connection_lost(exc)
+
+    def _give_up(self) -> None:
+        if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+            self.transport.close()
 
 
 def sessions_of(host: Host) -> StreamableHTTPSessionManager:
@@ -54,7 +73,14 @@ async def serve(host: Host, listener: socket.socket) -> None:
             await JSONResponse({"error": _NO_CAPABILITY}, 401)(scope, receive, send)
 
     config = uvicorn.Config(
-        admit, lifespan="off", log_config=None, access_log=False, ws="none", proxy_headers=False
+        admit,
+        http=_Impatient,
+        headers=[("connection", "close")],  # so no call is made on one that is just closing
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        ws="none",
+        proxy_headers=False,
     )
     config.load()
     http = uvicorn.Server(config)
