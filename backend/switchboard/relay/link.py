@@ -18,6 +18,7 @@ _TAKING_IN = 3.0  # for this long, a prompt waits a moment for the agent to take
 class Link:
     def __init__(self, folder: LaunchFolder, nudged: Callable[[], object]) -> None:
         self.folder = folder
+        self._nudged = nudged
         self._loop = asyncio.get_running_loop()
         self._pipes: dict[str, int] = {}
         self._hold(folder.gate)
@@ -48,6 +49,7 @@ class Link:
         with suppress(FileNotFoundError):
             os.rename(self.folder.gate, just_opened := Path(f"{self.folder.gate}-opened"))
             self._loop.call_later(_TAKING_IN, lambda: just_opened.unlink(missing_ok=True))
+            self._nudged()
         self._drop(self.folder.gate)
 
     def close(self) -> None:

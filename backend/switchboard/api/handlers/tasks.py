@@ -23,7 +23,6 @@ from switchboard.model.payloads import Payload
 from switchboard.model.recoveries import Cause
 from switchboard.workflow import (
     back,
-    badges,
     claim,
     close,
     complete,
@@ -155,7 +154,7 @@ def _prompt(host: Host, frame: Frame, prompt: Payload) -> PromptInfo:
         frame=frame.id,
         text=prompt.text,
         created_at=prompt.created_at,
-        reason=badges.why_undelivered(host, frame),
+        reason=prompts.why_queued(host, frame, prompt),
     )
 
 
