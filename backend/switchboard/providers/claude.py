@@ -89,7 +89,7 @@ class Claude(Provider):
         arguments += ["--resume" if plan.resume else "--session-id", session]
         if plan.read_only:
             arguments += ["--tools", "Read,Grep,Glob"]
-        server = _server(plan) | {"alwaysLoad": True}
+        server = _server(plan) | {"alwaysLoad": True, "timeout": 3_700_000}  # for task_wait
         arguments += [
             *("--mcp-config", json.dumps({"mcpServers": {SERVER: server}})),
             *("--settings", plan.folder.file("settings.json") if files else settings),

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
+from weakref import WeakSet
 
 from msgspec import Struct
 
@@ -123,6 +124,7 @@ class Host:
         self.found_provider = "shell"  # on the PATH of the last caller
         self.missing: set[str] = set()  # projects whose folders are known to be gone
         self.closing = False  # every agent is being ended, so none is started
+        self.unheard: WeakSet[asyncio.Task[Any]] = WeakSet()  # tool calls whose caller has left
         self.leaving = asyncio.Event()
 
         self._settle = settle

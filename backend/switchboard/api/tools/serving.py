@@ -113,13 +113,17 @@ def _server(host: Host) -> Server[Any]:
         context: Any, call: mcp_types.CallToolRequestParams
     ) -> mcp_types.CallToolResult:
         launch, meta = _holder(host, context.request.scope[CAPABILITY_KEY]), dict(call.meta or {})
-        calling = table.call(
-            host, launch.id if launch else "", call.name, call.arguments or {}, meta
+        calling = asyncio.create_task(
+            table.call(host, launch.id if launch else "", call.name, call.arguments or {}, meta)
         )
+        hanging_up = asyncio.ensure_future(context.request.receive())
+        hanging_up.add_done_callback(lambda _: host.unheard.add(calling))
         try:
             value, failed = await asyncio.shield(calling), False
         except Exception as fault:
             value, failed = {"error": answering.explained(host, fault, "A tool").fields()}, True
+        finally:
+            hanging_up.cancel()
         text = mcp_types.TextContent(text=msgspec.json.encode(value).decode())
         return mcp_types.CallToolResult(content=[text], is_error=failed)
 
