@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -66,6 +68,12 @@ def test_a_finished_task_is_found_by_people_and_agents_and_can_be_forked(instanc
     ]
     assert said(instance, fork["id"], last=2) == ["seals", "completed"]
 
+    # Once it has gone its own way, a blank conversation is not taken for a new copy.
+    for command in (["stop"], ["start", "--fresh"]):
+        instance.run("frame", *command, "--frame", fork["id"])
+    with pytest.raises(Blocked, match="no conversation"):
+        instance.api.call(FrameFork("Again", fork["id"]))
+
 
 def test_a_fork_starts_from_its_sources_commit_and_needs_a_conversation(instance):
     instance.start()
@@ -117,6 +125,27 @@ def test_a_session_is_adopted_once_and_only_by_its_own_project(instance):
     assert [hit.frame for hit in instance.api.call(Search("old answer"))] == [frame.id]
     assert instance.json("frame", "reopen", "--frame", frame.id)["session"] == new.stem
     assert not instance.json("frame", "unarchive", "--frame", frame.id)["archived"]
+
+
+def test_start_up_and_lists_never_read_a_log(instance):
+    instance.start()
+    ask(instance, "shop", "say hello")
+    instance.run("frame", "stop", "--frame", "shop")
+    instance.api.call(PromptSend("Later", "shop"))
+    assert "hello" in said(instance, "shop")
+
+    def rename(old, new):
+        instance.run("backend", "stop")
+        with closing(sqlite3.connect(instance.paths.store)) as database:
+            database.execute(f"ALTER TABLE {old} RENAME TO {new}")
+
+    rename("items", "hidden")
+    [frame] = instance.json("status")["frames"]
+    assert frame["queued"] == 1 and frame["usage"]["tokens"]
+    assert instance.json("frame", "list", "--all") == [frame]
+    assert instance.api.call(FrameWait("shop")).answer == "hello"
+    assert instance.error("frame", "log", "--frame", "shop", status=1)["code"] == "store_unusable"
+    rename("hidden", "items")
 
 
 def test_a_long_transcript_is_read_to_its_end_once_though_the_backend_is_killed(instance):
