@@ -16,13 +16,16 @@ from switchboard.workflow.host import Host
 _LONGEST_QUEUE = 1000
 
 
-async def send(host: Host, frame: Frame, text: str) -> Payload:
+async def send(host: Host, frame: Frame, text: str, request: str | None = None) -> Payload:
+    """One `request` queues one prompt, even if a crash kept its answer from the caller."""
     limits.text(text, "prompt")
+    if request and (sent := await payloads.of_occasion(host.store, request)):
+        return sent
     if len(queued(host, frame)) >= _LONGEST_QUEUE:
         message = f"{frame.name} has {_LONGEST_QUEUE} prompts queued, which is the limit."
         raise Blocked("queue_full", message, "Wait, or drop some with `swbctl prompt drop`.")
     async with host.store.transaction() as change:
-        return await enqueue(host, change, frame, PayloadKind.PROMPT, text)
+        return await enqueue(host, change, frame, PayloadKind.PROMPT, text, occasion=request)
 
 
 async def enqueue(
