@@ -84,3 +84,12 @@ def test_a_handoff_from_a_worktree_names_its_branch(instance):
     assert "task/make" in instance.json("frame", "wait", "--frame", "shop")["answer"]
     (left,) = instance.json("checkout", "list")
     assert left["reasons"] == ["commits not merged into main"]
+
+
+def test_a_long_wait_outlasts_the_time_that_claude_code_gives_other_tools(instance, agents):
+    agents.use("claude")
+    instance.env["MCP_TOOL_TIMEOUT"] = "2000"
+    instance.start()
+    push = "push Look '[[slow 3 then report Found]]' background=true provider=fake"
+    assert "Found" in answer(instance, "shop", f"[[{push} then call task_wait]]")
+    assert "Found" in agents.results("task_wait")[0]

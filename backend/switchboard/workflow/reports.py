@@ -1,5 +1,7 @@
 """What background children tell their parent, and the parent's wait for it."""
 
+import asyncio
+
 from switchboard import limits
 from switchboard.errors import Blocked
 from switchboard.model.frames import Badge, Frame
@@ -34,17 +36,20 @@ async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
 
     began = _turn_of(host, parent)
 
+    def unheard() -> bool:
+        """Its turn was interrupted, or its agent has gone or has stopped waiting for the call."""
+        return _turn_of(host, parent) != began or asyncio.current_task() in host.unheard
+
     def over() -> bool:
         working = (is_at_work(host, child) for child in host.state.children(parent))
-        return bool(_told(host, parent)) or not any(working) or _turn_of(host, parent) != began
+        return bool(_told(host, parent)) or not any(working) or unheard()
 
     await host.until(over, seconds)
     async with operation(host):
         parent = lookup.still_open(host, parent)
         await observe.refresh(host, parent.id)
         claims = []
-        # A call whose turn was interrupted, or whose agent has gone, is heard by nobody.
-        for payload in _told(host, parent) if _turn_of(host, parent) == began else ():
+        for payload in () if unheard() else _told(host, parent):
             claims.append(await claim.worded(host, parent, payload, repeated=False))
             await claim.take(host, parent, payload, "")
         return claims
