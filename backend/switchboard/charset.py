@@ -11,7 +11,10 @@ _ASCII = str.maketrans("─━│┃├└▌▸›…·•↩↑↓←→✓✗
 
 
 def locale(variables: Mapping[str, str]) -> str:
-    return next(filter(None, map(variables.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    """Python itself sets LC_CTYPE to C.UTF-8 under a locale that is plain or not installed."""
+    coerced = variables.get("LC_CTYPE") == "C.UTF-8"
+    names = ("LC_ALL", "LANG", "LC_CTYPE") if coerced else ("LC_ALL", "LC_CTYPE", "LANG")
+    return next(filter(None, map(variables.get, names)), "")
 
 
 def takes_unicode(variables: Mapping[str, str]) -> bool:

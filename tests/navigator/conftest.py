@@ -26,7 +26,7 @@ class User:
         return "".join(each.data for each in lit if each.reverse)
 
     def sees(self, pattern: str) -> int:
-        """The row at which the sidebar shows this pattern; its spaces match line breaks too."""
+        """The row at which the sidebar shows this pattern; its spaces match line breaks and guides."""
         __tracebackhide__ = True
         found = self.terminal.wait(lambda: self._find(pattern), f"{pattern!r} in the sidebar")
         return found.string.count("\n", 0, found.start())
@@ -56,7 +56,7 @@ class User:
         raise AssertionError(f"no row is called {title}")
 
     def _find(self, pattern: str):
-        return re.search(pattern.replace(" ", r"\s+"), "\n".join(self.sidebar))
+        return re.search(pattern.replace(" ", r"[\s▌│]+"), "\n".join(self.sidebar))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 def test_a_worktree_is_diffed_and_merged(instance, attach, push):
     project = Path(instance.start()["checkout"])
-    push("Fix login", "--worktree", brief="[[run 'echo mended > login.py' then say Done]]")
+    push("Fix login", "--worktree", brief="[[run 'echo mended >> README.md' then say Done]]")
     user = attach().enters_sidebar()
     terminal = user.terminal
     user.sees(r"on .*fix-login \+1 −0")
@@ -15,7 +15,7 @@ def test_a_worktree_is_diffed_and_merged(instance, attach, push):
     terminal.wait_for("Commit that first?")
     user.press("y")
     terminal.wait_for("Merged into main")
-    assert (project / "login.py").read_text() == "mended\n"
+    assert (project / "README.md").read_text() == "# shop\nmended\n"
 
 
 def test_a_leftover_worktree_says_why_it_stays_and_goes_once_merged(instance, attach, push):

@@ -21,7 +21,7 @@ def test_a_prompt_waits_visibly_can_be_taken_back_and_then_arrives(instance, att
     terminal.submit("hold")
     user.sees("◐ shop")
     composing(user.enters_sidebar()).type("[[say First try]]\r")
-    user.sees("1 queued")
+    user.sees("A prompt waits")
     composing(user).terminal.wait_for("1. [[say First try]]")
     terminal.wait_for(instance.json("prompt", "list", "--frame", "shop")[0]["reason"][:40])
     user.press("C-x")

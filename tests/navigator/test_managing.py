@@ -13,16 +13,15 @@ def test_a_task_is_pushed_left_and_closed(instance, attach):
     user.sees("shop › Fix login")
     user.sees("Brief received")
     assert instance.frame("shop/fix-login")["brief"] == "Two lines\n[[say Brief received]]"
-    user.selects("Fix login")
-    user.press("b")
+    user.enters_sidebar().press("b")
     terminal.wait_for(f"session {workspace['session'][:8]}")
     user.enters_sidebar().selects("Fix login")
     user.press("X", "Enter", "n")
     user.misses("Close this task")
     assert instance.frame("shop/fix-login")["state"] == "open"
     user.press("X", "y")
+    instance.wait_frame("shop/fix-login", state="closed", outcome="dismissed")
     user.misses("Fix login")
-    assert instance.frame("shop/fix-login")["outcome"] == "dismissed"
 
 
 def test_closing_asks_again_about_open_tasks_and_a_turn_under_way(instance, attach, push):
@@ -74,8 +73,9 @@ def test_another_agent_is_started_stopped_archived_and_resumed(instance, attach)
     terminal = user.terminal
     user.press("N")
     user.sees("▌└ ●")
+    user.sees(r"Alt\+s sidebar")
     terminal.submit("say Remember me")
-    user.sees("Remember me")
+    user.sees("● fake agent Remember me")
     frame = instance.json("frame", "list")[1]
     user.enters_sidebar().press("S", "y")
     user.sees("└ ○")

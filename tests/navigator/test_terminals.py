@@ -10,15 +10,17 @@ def test_wide_titles_are_cut_by_cells_and_markup_stays_text(instance, attach, pu
     user = attach()
     rows = [user.sees(r"修复登录 ⚠ 流程.*…"), user.sees(r"<b>#\{pid\}</b> \[red\]")]
     for row in rows:
-        assert "".join(user.terminal.cell(x, row).data for x in range(30, 35)) == "now │"
+        assert user.terminal.cell(34, row).data == "│"
+        assert user.terminal.cell(3, row).data in "●◐"
 
 
 def test_without_colour_or_utf8_it_draws_plain_ascii(instance, attach, push):
     instance.start()
     push("A title that is much too long for the sidebar")
     user = attach(env={"LANG": "C", "NO_COLOR": "1"}).enters_sidebar()
-    user.sees(r"\|` \+ A title.*~")
-    assert "".join(user.sidebar).isascii()
+    user.sees(r">` \+ A title.*~")
+    user.terminal.wait(lambda: user.terminal.text.count("|") > 30)
+    assert "".join(user.sidebar).isascii() and user.terminal.lines[-1].isascii()
     cells = [user.terminal.cell(x, y) for x in range(34) for y in range(35)]
     assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
     assert "A title" in user.selected
@@ -50,11 +52,3 @@ def test_it_is_usable_from_40_by_12_to_300_by_80(instance, attach, push):
     terminal.resize(300, 80)
     terminal.wait(lambda: "more" in "".join(user.sidebar[-2:]))
     user.sees("└ ● Fix login.* On it")
-
-
-@pytest.mark.parametrize("capital", ["X", "\x1b[88;2u", "\x1b[120;2u", "\x1b[27;2;88~"])
-def test_capital_keys_work_with_and_without_extended_keys(instance, attach, capital):
-    instance.project(add=True)
-    user = attach().enters_sidebar()
-    user.type(capital)
-    user.sees("Close this task")

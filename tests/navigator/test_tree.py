@@ -11,7 +11,7 @@ def sidebar_process(instance):
 def test_a_newcomer_is_told_the_keys_and_n_starts_the_agent(instance, attach):
     instance.project(add=True)
     user = attach()
-    user.sees(r"○ shop main ▌ not running")
+    user.sees(r"○ shop main not running")
     user.enters_sidebar().sees("n start")
     user.press("n")
     user.terminal.wait_for("Scripted agent")
@@ -34,7 +34,7 @@ def test_tasks_hang_below_their_parents_and_keys_and_clicks_show_them(instance, 
     user.terminal.click((5, user.sees("● shop")))
     user.terminal.wait_for(f"session {workspace['session'][:8]}")
     user.enters_sidebar().press("Left")
-    user.sees("shop ▸2")
+    user.sees("shop main ▸2")
     user.misses("Fix login")
     user.press("Right")
     user.sees("Add tests")
@@ -71,7 +71,7 @@ def test_changes_disturb_no_selection_scroll_or_typing_and_the_mouse_works(insta
     user.sees("↑ . more")
     row = user.sees("p7")
     instance.run("frame", "new", "--project", "shop", "--here", "--title", "Above")
-    instance.run("frame", "rename", "--frame", "p8", "--title", "Marker")
+    instance.run("frame", "rename", "--frame", "p6", "--title", "Marker")
     user.sees("Marker")
     assert "p7" in user.selected and user.sees("p7") == row
     user.type("r\x15Half")

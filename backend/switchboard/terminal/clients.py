@@ -12,6 +12,7 @@ from switchboard.terminal.server import Server
 from switchboard.terminal.windows import target
 
 _FORMAT = "#{client_name} #{client_pid} #{client_activity} #{client_flags} #{@swb_view}"
+_WIDEST_POPUP = 132
 _IN_FOCUS = "#{?#{m:*focused*,#{client_flags}},#{@swb_view},}"
 
 
@@ -53,15 +54,27 @@ async def replace(server: Server, client: Client, command: list[str]) -> None:
 
 async def popup(server: Server, client: Client, command: list[str], look: tuple[str, ...]) -> None:
     """Returns when the popup closes, which is why it has a tmux client of its own."""
-    await server.run(("display-popup", "-C", "-c", client.name))
+    sizes = await server.run(
+        ("display-popup", "-C", "-c", client.name),
+        ("list-clients", "-F", "#{client_name} #{client_width} #{client_height}"),
+    )
+    room = next((row.split()[1:] for row in sizes if row.split()[0] == client.name), ["80", "24"])
+    width, height = _popup_size(*map(int, room))
     # Older versions take the command only as one line, and expand formats in it.
     script = os.fsencode(shlex.join(["exec", "env", *look, *command]))
     quoted = "".join(f"\\0{byte:03o}" for byte in script)
     process = await asyncio.create_subprocess_exec(
-        *(*server.command, "display-popup", "-E", "-c", client.name, "-w", "92%", "-h", "92%"),
+        *(*server.command, "display-popup", "-E", "-c", client.name, "-w", width, "-h", height),
         *("-d", "/", f"""exec /bin/sh -c 'eval "$(printf %b "$0")"' '{quoted}'"""),
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.DEVNULL,
         stderr=asyncio.subprocess.DEVNULL,
     )
     await process.wait()
+
+
+def _popup_size(columns: int, rows: int) -> tuple[str, str]:
+    """A margin only where there is room to spare, and lines no longer than can be read."""
+    if columns < 100 or rows < 30:
+        return "100%", "100%"
+    return str(min(columns - 8, _WIDEST_POPUP)), str(rows - 4)

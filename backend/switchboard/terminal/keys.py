@@ -19,6 +19,7 @@ _SEARCH: list[Command] = [
     ("if-shell", "-F", f"#{{?{_IN_SIDEBAR},0,1}}", line(_OTHER_PANE)),
     ("send-keys", SEARCH_KEY),
 ]
+_TO_AN_AGENT = Action.NEXT_FRAME, Action.PREVIOUS_FRAME, Action.LAST_FRAME, Action.BACK
 _OURS = "switchboard"  # a table that is never used: it says which keys the last config bound
 _BINDING = re.compile(r"bind-key +(?:-r +)?-T +(\S+) +(\S+) +(.*)")
 # Inside a quoted command, tmux leaves short names as they were written.
@@ -70,6 +71,8 @@ def _does(action: Action) -> list[Command]:
     if action in (Action.SIDEBAR, Action.SEARCH):
         move = _SEARCH if action is Action.SEARCH else _OTHER_PANE
         return [("if-shell", "-F", "#{==:#{window_panes},2}", line(move), line(ask))]
+    if action in _TO_AN_AGENT:
+        return [("if-shell", "-F", _IN_SIDEBAR, line(_OTHER_PANE[:1])), *ask]
     return ask
 
 

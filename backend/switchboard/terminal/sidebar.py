@@ -1,5 +1,6 @@
 """The commands that open, size, close and select a view's sidebar. Each keeps the user's zoom."""
 
+from switchboard import charset
 from switchboard.terminal.commands import Command, line
 from switchboard.terminal.keys import SEARCH_KEY
 from switchboard.terminal.options import SHAPE, when_reshaped
@@ -14,8 +15,11 @@ _NEW_SIZE = "client-resized", "client-session-changed"
 def opening(window: Window, command: list[str], width: int, look: tuple[str, ...]) -> list[Command]:
     assert window.slot
     run = (*(word for variable in look for word in ("-e", variable)), "--", *command)
+    unicode = charset.takes_unicode(dict(variable.split("=", 1) for variable in look))
+    lines = ("-u", "pane-border-lines") if unicode else ("pane-border-lines", "simple")
+    border: Command = "set-option", "-w", "-t", window.target, *lines
     if window.sidebar:
-        return [("respawn-pane", "-k", "-t", window.sidebar.id, *run)]
+        return [("respawn-pane", "-k", "-t", window.sidebar.id, *run), border]
     size = _width(window, width)
     return [
         ("split-window", "-h", "-b", "-l", size, "-t", window.slot.id, "-c", "/", *run),
@@ -23,6 +27,7 @@ def opening(window: Window, command: list[str], width: int, look: tuple[str, ...
         ("select-pane", "-t", window.slot.id),
         *[("resize-pane", "-Z", "-t", window.slot.id)] * window.was_zoomed,
         _mark(window, "narrow", False),
+        border,
     ]
 
 

@@ -37,6 +37,7 @@ def main() -> None:
         await navigator.run(Screen(given.get("screen", Screen.TREE)), place)
 
     asyncio.run(run())
+    os._exit(0)  # a popup swallows keys for as long as Python takes to tidy up
 
 
 main()

@@ -33,6 +33,7 @@ class Navigator(Loop):
         self.focused = popup
         self._said: list[tuple[str, str]] = []
         self._note_ends = 0.0
+        self._news = asyncio.Event()
         self._jobs: set[asyncio.Task[None]] = set()
 
     async def run(self, screen: Screen, place: Place) -> None:
@@ -40,13 +41,12 @@ class Navigator(Loop):
         self.link.take(await anext(news))
         self.push(screens.page(self, screen, place))
         self.do(self.link.read_keys())
+        self.begin()
+        following = self.do(self._follow(news))
         try:
-            with self.running():
-                self.terminal.ask_background()
-                following = self.do(self._follow(news))
-                await self.ended
-                following.cancel()
+            await self.ended
         finally:
+            following.cancel()
             leaving = [self.do(page.leave()) for page in self.pages]
             await asyncio.wait(self._jobs.union(leaving), timeout=_LONGEST_GOODBYE)
 
@@ -67,7 +67,7 @@ class Navigator(Loop):
                     self.terminal.ask_background()
                     self._refresh()
                 case Press("f3"):  # how tmux passes on the search key
-                    screens.search(self, from_agent=True)
+                    screens.find(self, from_agent=True)
                 case Press(key) if not page.typing and (action := self.link.action(written(key))):
                     self.do(moving.from_popup(self, action))
                 case Press(key):
@@ -115,6 +115,12 @@ class Navigator(Loop):
         task.add_done_callback(self._jobs.discard)
         return task
 
+    async def until(self, holds: Callable[[], object]) -> None:
+        """Wait for a status in which `holds`."""
+        while not holds():
+            self._news.clear()
+            await self._news.wait()
+
     async def copy(self, text: str) -> None:
         await self.link.call(ViewCopy(text=text, view=self.link.view_id))
         self.say("Copied.")
@@ -145,6 +151,7 @@ class Navigator(Loop):
         async for each in news:
             was_watched = self.watched
             self.link.take(each)
+            self._news.set()
             if self.watched and not was_watched:
                 self.terminal.ask_background()
             self._refresh()

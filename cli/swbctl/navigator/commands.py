@@ -100,7 +100,7 @@ OF_A_FRAME = (
 )
 GENERAL = (
     Command("a", "Go to who needs you", moving.attention),
-    Command("/", "Jump and search", screens.search),
+    Command("/", "Jump and search", screens.find),
     Command("H", "History", _opens(Screen.HISTORY)),
     Command("e", "Resume list and archive", _opens(Screen.RESUME)),
     Command("R", "Resume all after a reboot", agents.resume_all),

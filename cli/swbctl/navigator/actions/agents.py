@@ -20,11 +20,22 @@ if TYPE_CHECKING:
 
 async def launch(nav: "Navigator", request: Request[FrameDetail], host: str | None) -> None:
     """Make a request that starts an agent, and go to that agent."""
+    link, running = nav.link, {frame.id for frame in nav.link.status.frames if frame.pid}
+
+    async def follow() -> None:
+        await nav.until(lambda: link.shown and link.shown.pid and link.shown.id not in running)
+        await moving.to_agent(nav)
+
     nav.say("Starting…", lasting=True)
-    started = await nav.link.call(request, host)
+    # The user types as soon as the pane shows, which is before the answer comes.
+    following = nav.do(follow)
+    try:
+        started = await link.call(request, host)
+    finally:
+        arrived = not following.cancel()
     nav.hush()
     await report(nav, started)
-    await moving.show(nav, started)
+    nav.finish() if arrived else await moving.show(nav, started)
 
 
 async def start(nav: "Navigator", frame: FrameInfo) -> None:

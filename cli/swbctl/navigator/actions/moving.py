@@ -20,6 +20,11 @@ async def show(nav: "Navigator", frame: FrameInfo, *, confirm: bool = False) -> 
     nav.finish()
 
 
+async def to_agent(nav: "Navigator") -> None:
+    """Move the cursor to whichever frame is shown."""
+    await nav.link.call(ViewFocus(view=nav.link.view_id))
+
+
 async def act(nav: "Navigator", action: Action) -> None:
     await nav.link.call(ViewAct(action=action, view=nav.link.view_id))
     nav.finish()
@@ -30,7 +35,7 @@ async def from_popup(nav: "Navigator", action: Action) -> None:
     if action in (Action.SIDEBAR, Action.RESULT, Action.HELP):
         nav.finish()
     elif action is Action.SEARCH:
-        screens.search(nav)
+        screens.find(nav)
     else:
         await act(nav, action)
 

@@ -73,7 +73,7 @@ class Listing(Canvas, Generic[T]):
         return [Key(names, "", self.move, step) for names, step in steps.items()]
 
     def wheel(self, step: int) -> None:
-        self.top = max(0, self.top + step)
+        self.top, self._reveal = max(0, min(self.top + step, len(self.entries) - 1)), False
 
     def click(self, x: int, y: int, button: int) -> None:
         if y < len(self._owners):

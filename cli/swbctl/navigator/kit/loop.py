@@ -4,8 +4,6 @@ import asyncio
 import os
 import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from swbctl.navigator.kit.keyboard import Background, Event, Keyboard
 from swbctl.navigator.kit.page import Page
@@ -33,16 +31,15 @@ class Loop:
     def take(self, event: Event) -> None:
         raise NotImplementedError
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
+    def begin(self) -> None:
         self._loop.set_exception_handler(lambda _, about: self.exit(about.get("exception")))
         self._loop.add_signal_handler(signal.SIGWINCH, self._repaint)
         for number in (signal.SIGHUP, signal.SIGTERM):
             self._loop.add_signal_handler(number, self.exit)
-        with self.terminal.taken():
-            self._loop.add_reader(0, self._read)
-            self._repaint()
-            yield
+        self.terminal.take()
+        self.terminal.ask_background()
+        self._loop.add_reader(0, self._read)
+        self._repaint()
 
     def exit(self, fault: BaseException | None = None) -> None:
         self._loop.remove_reader(0)

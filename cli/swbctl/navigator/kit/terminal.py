@@ -1,8 +1,7 @@
 """The pane that the navigator draws in. It is always tmux's, so one dialect is enough."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from swbctl.navigator.kit import theme
 from swbctl.navigator.kit.cells import Line, cells, fit
@@ -10,7 +9,7 @@ from switchboard.charset import in_ascii
 
 # The alternate screen, clicks and the wheel, focus events, and bracketed paste.
 _MODES = "1049", "1000", "1006", "1004", "2004"
-_BEGIN, _END = "\x1b[?7l\x1b[>4;2m", "\x1b[?7h\x1b[>4m"  # no wrapping, and extended keys
+_NO_WRAPPING, _EXTENDED_KEYS = "\x1b[?7l", "\x1b[>4;2m"
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 
@@ -21,13 +20,9 @@ class Terminal:
         self._cursor: tuple[int, int] | None = None
         self.columns, self.rows = os.get_terminal_size(1)
 
-    @contextmanager
-    def taken(self) -> Iterator[None]:
-        _write("".join(f"\x1b[?{mode}h" for mode in _MODES) + _BEGIN + _HIDE_CURSOR)
-        try:
-            yield
-        finally:
-            _write("".join(f"\x1b[?{mode}l" for mode in _MODES) + _END + _SHOW_CURSOR)
+    def take(self) -> None:
+        """Nothing is put back afterwards, since the pane ends with this program."""
+        _write("".join(f"\x1b[?{mode}h" for mode in _MODES) + _NO_WRAPPING + _EXTENDED_KEYS)
 
     def ask_background(self) -> None:
         """tmux answers from 3.4 on, if the user's terminal has told it."""

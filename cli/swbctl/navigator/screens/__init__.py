@@ -31,7 +31,7 @@ def show(nav: "Navigator", screen: Screen, on: Place | FrameInfo | None = None) 
         nav.do(nav.link.call(ViewOpen(screen=screen, view=nav.link.view_id, at=at)))
 
 
-def search(nav: "Navigator", *, from_agent: bool = False) -> None:
+def find(nav: "Navigator", *, from_agent: bool = False) -> None:
     """Over whatever is open, which keeps its text."""
     from swbctl.navigator.screens.search import Search
 

@@ -32,7 +32,7 @@ class History(Page):
         return [
             Key("enter v", "read", self.list.choose),
             *commands.for_reading(self.nav, self.list.selected, "i o d m f"),
-            Key("/", "search", screens.search, self.nav),
+            Key("/", "search", screens.find, self.nav),
             *self.list.keys(),
             *super().keys(),
         ]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from swbctl.navigator.actions import moving
 from swbctl.navigator.kit.canvas import Strip
 from swbctl.navigator.kit.cells import Line, clean, clickable, flow
 from swbctl.navigator.kit.dialogs import Form, Question, Reader, label
@@ -12,7 +13,6 @@ from swbctl.navigator.kit.theme import QUIET
 from swbctl.navigator.place import Place
 from switchboard.api.requests.profiles import ProfileList
 from switchboard.api.requests.tasks import TaskPush
-from switchboard.api.requests.views import ViewFocus
 
 if TYPE_CHECKING:
     from swbctl.navigator.app import Navigator
@@ -83,8 +83,8 @@ class Task(Form):
         self.nav.say("Pushing…", lasting=True)
         child = await self.nav.link.call(request, self._place.host)
         self.nav.hush()
-        if not request.background and not self._place.host:  # the cursor goes to the agent
-            await self.nav.link.call(ViewFocus(view=self.nav.link.view_id))
+        if not request.background and not self._place.host:
+            await moving.to_agent(self.nav)
         if child.warning:
             self.nav.push(Reader(self.nav, "Pushed", [words(child.warning)]))
 

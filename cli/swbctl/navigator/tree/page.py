@@ -39,6 +39,7 @@ class Tree(Page):
         self._chosen_dense: bool | None = None
         self._judged_at = 0  # the height for which `_dense` was worked out
         self._followed: str | None = None
+        self._watched = False
         super().__init__(nav, "", self.list)
 
     @property
@@ -48,7 +49,9 @@ class Tree(Page):
     def refresh(self) -> None:
         link = self.nav.link
         # While the user is choosing, a move of the view must not change what the next key hits.
-        shown = link.shown if not (self.nav.focused and self._followed) else None
+        # But what was known before a terminal attached is out of date.
+        shown = None if self.nav.focused and self._followed and self._watched else link.shown
+        self._watched = self.nav.watched
         if moved := shown and shown.id != self._followed:
             self._folded -= {frame.id for frame in link.lineage(shown)[:-1]}
         self.list.fill(entries(link.status, self._folded))
