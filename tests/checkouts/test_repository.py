@@ -30,6 +30,11 @@ def test_counting_lines_runs_nothing_that_the_repository_names_and_writes_nothin
     assert contents(yard.project, without=()) == before
 
 
+def test_new_text_files_count_and_ignored_or_binary_ones_do_not(yard):
+    yard.sh("printf 'a\\nb' > new; printf '\\0\\n' > binary; echo key > .env; mkfifo pipe")
+    assert asyncio.run(changes(str(yard.project / "src"))) == Changes("main", 2, 0)
+
+
 def test_a_repository_with_no_commit_counts_what_is_staged(instance):
     folder = instance.project(git=False)
     instance.execute("sh", "-c", "git init; git add .", cwd=folder)

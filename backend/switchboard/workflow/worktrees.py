@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from switchboard.checkouts import copies, creating, programs, removing, unsaved
-from switchboard.checkouts.git import Git
+from switchboard.checkouts import copies, creating, history, programs, removing, repository, unsaved
+from switchboard.checkouts.git import Git, GitFailed
 from switchboard.checkouts.mounts import within
 from switchboard.model.callers import Caller, Environment
-from switchboard.model.frames import Frame
+from switchboard.model.frames import Changes, Frame
 from switchboard.model.recoveries import Cause
 from switchboard.model.worktrees import Worktree, WorktreeState
 from switchboard.store import checkpoints, frames, worktrees
@@ -218,6 +218,18 @@ def _users(host: Host, worktree: Worktree) -> list[str]:
     if worktree.id in host.state.launches or any(each.frame == worktree.id for each in strays):
         users.append("its agent has not ended")
     return users
+
+
+async def changes(host: Host, checkout: str) -> Changes | None:
+    """Of a worktree, all that its frame has done; of any other checkout, what is uncommitted."""
+    if not (worktree := await worktrees.around(host.store, checkout)):
+        return await repository.changes(checkout)
+    git = git_for(host, worktree.project)
+    try:
+        base = await history.fork_point(git, worktree, await history.tip_of(git, worktree) or "")
+    except GitFailed:
+        base = worktree.start
+    return await repository.changes(checkout, base, worktree.copied)
 
 
 async def project_of(host: Host, path: str) -> str | None:
