@@ -7,7 +7,8 @@ import psutil
 import pytest
 
 from switchboard.api.requests.profiles import ProfileList, ProfileRename, ProfileSetSecret
-from switchboard.errors import BadInput, SwitchboardError
+from switchboard.errors import BadInput
+from tests.rigs.crashing import Crashes
 from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.waiting import until
 
@@ -20,17 +21,6 @@ kind = "claude"
 command = {json.dumps(FAKE_AGENT)}
 env = {{ PLAIN = "yes" }}
 secrets = ["TOKEN"]
-"""
-# Ends the backend at the step whose number is in the file.
-CRASH = """import os, sys
-def step(event, _):
-    if event == "switchboard.step" and os.path.exists(path := os.path.expanduser("~/crash-at")):
-        steps.append(event)
-        if len(steps) == int(open(path).read()):
-            os.unlink(path)
-            os._exit(9)
-steps = []
-sys.addaudithook(step)
 """
 
 
@@ -113,24 +103,18 @@ def test_a_keyring_that_never_answers_delays_nobody_else(instance, session):
 
 
 def test_a_rename_that_is_cut_short_at_any_step_is_finished_or_undone(instance, session):
-    (instance.home / "sitecustomize.py").write_text(CRASH)
-    instance.env["PYTHONPATH"] = str(instance.home)
+    crashes = Crashes(instance)
     session.start_keyring()
     instance.api.call(ProfileSetSecret("work", "TOKEN", SECRET))
     instance.run("project", "add", instance.project(), "--provider", "work")
     name, outcomes = "work", set()
-    for step in range(1, 20):
-        (instance.home / "crash-at").write_text(str(step))
-        try:
+    for step, armed in crashes.at_each_step():
+        with armed:
             instance.api.call(ProfileRename(name, f"p{step}"))
-            break
-        except SwitchboardError as error:
-            assert error.code == "backend_lost"
         before, name = name, instance.api.call(ProfileList())[0].name
         outcomes.add("undone" if name == before else "finished")
         assert instance.frame("shop")["provider"] == name
         until(lambda: session.keyring_entries() == [f"{name}/TOKEN"], "one copy")  # noqa: B023
-    (instance.home / "crash-at").unlink()
     assert outcomes == {"undone", "finished"}
     instance.run("frame", "start", "--frame", "shop")
     assert variables(instance)["TOKEN"] == SECRET
