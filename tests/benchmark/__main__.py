@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -55,4 +56,5 @@ def _conditions(quick: bool) -> str:
     )
 
 
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its instances are ended too
 sys.exit(main())

@@ -9,6 +9,7 @@ from tests.benchmark.figures import BYTES, SHARE, Row
 from tests.benchmark.ours import Ours
 from tests.benchmark.peer import Peer
 from tests.benchmark.rounds import Effort, in_turn
+from tests.benchmark.stage import Stage
 
 PEER, TMUX, PYTHON = "ccmanager", "bare tmux", "`python -c pass`"
 _IDLE = 0.0005  # of one core
@@ -50,14 +51,16 @@ def pair(effort: Effort) -> Iterator[Row]:
 
 
 def crowd(effort: Effort) -> Iterator[Row]:
+    def idling(stage: Stage, seconds: float) -> list[float]:
+        stage.start(effort.crowd)
+        return [stage.idle_share(seconds)]
+
     many, views = f"{effort.crowd} agents", f"{effort.crowd} agents in {effort.views} views"
     with Ours() as ours, Peer() as peer, Ours(effort.views) as spread:
         with ThreadPoolExecutor() as side_by_side:
-            stages = ours, peer, spread
-            list(side_by_side.map(lambda stage: stage.start(effort.crowd), stages))
-            idle, its, widely = side_by_side.map(
-                lambda stage: [stage.idle_share(effort.idle_seconds)], stages
-            )
+            # The peer is slow to start and then steady; the sidebar wakes once a minute.
+            lengths = effort.idle_seconds, effort.idle_seconds / 6, effort.idle_seconds
+            idle, its, widely = side_by_side.map(idling, (ours, peer, spread), lengths)
         yield Row(f"Idle CPU, {many}", idle, PEER, its, unit=SHARE, limit=_IDLE)
         yield Row(f"Idle CPU, {views}", widely, "one view", idle, unit=SHARE, limit=_IDLE)
         mine, its = in_turn(effort.samples, spread.status, ours.status)

@@ -80,4 +80,6 @@ class Peer(Stage):
         self.keystroke("/", lambda: "Search:" in self.terminal.text)
         self.keystroke(name(agent), lambda: f"Search: {name(agent)}" in self.terminal.text)
         self.keystroke("\r", lambda: f"0 ❯ {name(agent)}" in self.terminal.text)
-        self.keystroke("0", lambda: self.shows(agent))
+        self.forget_marks()
+        self.keystroke("0", lambda: not _ROW.search(self.terminal.text))
+        self.mark("idle")  # not its screen, which a new session sometimes leaves blank
