@@ -3,6 +3,7 @@
 import platform
 import re
 import subprocess
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -67,6 +68,13 @@ class Peer(Stage):
         if not folder.exists():
             self.instance.project(folder.name)
         return self.opening(program=program(), cwd=folder, texts=["0 ❯ main"])
+
+    def keystroke(self, keys: str, condition) -> float:
+        """A key that comes while it reloads its menu is lost. Only the next one is timed."""
+        for _ in range(3):
+            with suppress(AssertionError):
+                return super().keystroke(keys, condition, timeout=6)
+        return super().keystroke(keys, condition)
 
     def _to_menu(self) -> float:
         return self.keystroke(_TO_MENU, lambda: _ROW.search(self.terminal.text))

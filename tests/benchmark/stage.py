@@ -14,7 +14,7 @@ import psutil
 
 from tests.rigs.instance import FAKE_AGENT, Instance
 from tests.rigs.terminal import Terminal
-from tests.rigs.waiting import until
+from tests.rigs.waiting import PATIENCE, until
 
 SIZE = {"columns": 140, "rows": 40}
 FLOOD_LINES = 50_000
@@ -76,7 +76,7 @@ class Stage:
 
         return until(noted, lambda: f"an agent to note {event}:\n{self.terminal.text}")
 
-    def keystroke(self, keys: str, condition) -> float:
+    def keystroke(self, keys: str, condition, timeout: float = PATIENCE) -> float:
         """From sending `keys` until `condition` holds."""
         rest()
         sent = []
@@ -85,7 +85,7 @@ class Stage:
             sent.append(time.time())
             self.terminal.type(keys)
 
-        return self.terminal.moment(condition, send) - sent[0]
+        return self.terminal.moment(condition, send, timeout) - sent[0]
 
     def submit(self, prompt: str) -> None:
         rest()

@@ -147,7 +147,7 @@ class Terminal:
         __tracebackhide__ = True
         self.wait(lambda: not self.find(unwanted), f"{unwanted!r} to go", timeout)
 
-    def moment(self, condition: Callable | None = None, act: Callable = lambda: None) -> float:
+    def moment(self, condition=None, act=lambda: None, timeout: float = PATIENCE) -> float:
         """Do `act`, and give the time at which the output came that made `condition` true."""
         __tracebackhide__ = True
         with self._changed:
@@ -155,7 +155,7 @@ class Terminal:
                 assert not condition(), f"nothing to time, since it holds already:\n{self.text}"
                 self.timed, self._arrived = condition, None
         act()
-        return self.wait(lambda: self._arrived, "the screen that is being timed")
+        return self.wait(lambda: self._arrived, "the screen that is being timed", timeout)
 
     def wait_exit(self, timeout: float = PATIENCE) -> int:
         status = self.process.wait(timeout)

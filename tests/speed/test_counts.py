@@ -6,6 +6,7 @@ import time
 import psutil
 import pytest
 
+from swbctl.navigator import wording
 from tests.rigs.waiting import until
 
 # Loaded by every Python of the instance. Only the backend has anything to note.
@@ -68,24 +69,37 @@ def wait_for_silence(processes, seconds):
     until(silent, lambda: f"silence, but these woke: {woken}", timeout=20)
 
 
-def test_a_switch_is_a_few_tmux_commands_and_one_transaction(instance):
+def test_a_switch_is_three_tmux_commands_and_one_transaction_and_a_push_makes_one_pane(instance):
     (instance.root / "sitecustomize.py").write_text(COUNTER)
     instance.env["PYTHONPATH"] = str(instance.root)
-    terminal = shown_with_others(instance, 3)
+    terminal = shown_with_others(instance, 2)
     backend = [psutil.Process(instance.json("backend", "status")["pid"])]
-    wait_for_silence(backend, 1)
-    (counted := instance.home / "counted").write_text("")
 
-    terminal.press("M-j")
-    terminal.wait_for("in blog ·")
-    wait_for_silence(backend, 0.5)
+    def counted(act, text):
+        wait_for_silence(backend, 1)
+        (notes := instance.home / "counted").write_text("")
+        act()
+        terminal.wait_for(text)
+        wait_for_silence(backend, 0.5)
+        return notes.read_text().splitlines()
 
-    lines = counted.read_text().splitlines()
+    lines = counted(lambda: terminal.press("M-j"), "in blog ·")
     kinds = [line.split()[0] for line in lines]
-    assert 1 <= kinds.count("tmux") <= 4, lines
+    assert 1 <= kinds.count("tmux") <= 3, lines
     assert 1 <= kinds.count("sql") <= 6, lines
     assert lines.count("sql COMMIT") == 1, lines
     assert "spawn" not in kinds, lines
+
+    lines = counted(lambda: terminal.submit("push Child"), "Claimed")
+    assert lines.count("tmux new-window") == 1, lines
+
+
+def test_the_ages_of_many_frames_share_one_waking_a_minute():
+    wakings, now = set(), time.time()
+    for frame in range(50):
+        wording.age(now - 7 * frame, wakings.add)
+    assert len(wakings) <= 2
+    assert now < min(wakings) <= max(wakings) <= now + 121
 
 
 def test_nothing_wakes_while_the_agents_are_idle(instance):
