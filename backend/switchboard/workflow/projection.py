@@ -41,7 +41,9 @@ def follow(host: Host, frame: Frame) -> None:
 
 
 async def resume(host: Host) -> None:
-    """Go on with whatever the last backend was reading."""
+    """Go on with whatever the last backend was reading, or was about to."""
+    for running in host.state.launches.keys() & host.state.frames.keys():
+        follow(host, host.state.frames[running])
     for frame in await sources.frames_behind(host.store):
         _follow(host, frame)
 

@@ -54,6 +54,9 @@ BEGIN
         state = 'behind';
 END;
 
+CREATE TRIGGER an_agent_that_ends_may_have_said_more AFTER UPDATE OF ended ON launches
+BEGIN UPDATE sources SET state = 'behind' WHERE frame = new.frame AND state = 'read'; END;
+
 -- `words` is what the index is given in place of `text`, where the two differ.
 -- `scope` is one more word, which stands for the project.
 CREATE TABLE items (
