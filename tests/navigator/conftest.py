@@ -26,7 +26,7 @@ class User:
         return "".join(each.data for each in lit if each.reverse)
 
     def sees(self, pattern: str) -> int:
-        """The row at which the sidebar shows this pattern; its spaces match line breaks and guides."""
+        """The row at which the sidebar shows this pattern. A space matches any gap."""
         __tracebackhide__ = True
         found = self.terminal.wait(lambda: self._find(pattern), f"{pattern!r} in the sidebar")
         return found.string.count("\n", 0, found.start())

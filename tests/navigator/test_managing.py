@@ -10,6 +10,7 @@ def test_a_task_is_pushed_left_and_closed(instance, attach):
     user.type("Fix login\r\r")
     terminal.wait_for("The brief is empty")
     user.type("Two lines\x1b\r[[say Brief received]]\r")
+    terminal.wait_gone("New task")
     user.sees("shop › Fix login")
     user.sees("Brief received")
     assert instance.frame("shop/fix-login")["brief"] == "Two lines\n[[say Brief received]]"

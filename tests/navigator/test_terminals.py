@@ -8,7 +8,7 @@ def test_wide_titles_are_cut_by_cells_and_markup_stays_text(instance, attach, pu
     push("修复登录 ⚠️ 流程 👩‍💻 🇯🇵 修复登录修复登录修复登录")
     push("<b>#{pid}</b> [red] \x1b[31m", "--background")
     user = attach()
-    rows = [user.sees(r"修复登录 ⚠ 流程.*…"), user.sees(r"<b>#\{pid\}</b> \[red\]")]
+    rows = [user.sees(r"[├└] . 修复登录 ⚠ 流程.*…"), user.sees(r"[├└] . <b>#\{pid\}</b> \[red\]")]
     for row in rows:
         assert user.terminal.cell(34, row).data == "│"
         assert user.terminal.cell(3, row).data in "●◐"
@@ -40,7 +40,7 @@ def test_it_is_usable_from_40_by_12_to_300_by_80(instance, attach, push):
     push("Fix login")
     user = attach(columns=40, rows=12)
     terminal = user.terminal
-    terminal.wait_for("On it")
+    terminal.wait(lambda: "On it" in terminal.text and "│" not in terminal.text)
     user.press("M-s")
     terminal.wait_for("└ ● Fix login")
     terminal.wait_for("? help")

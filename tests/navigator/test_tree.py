@@ -86,13 +86,11 @@ def test_changes_disturb_no_selection_scroll_or_typing_and_the_mouse_works(insta
     for _ in range(10):
         user.terminal.click((5, 6), button=65)
     user.terminal.click((5, user.sees("○ Again")), button=2)
-    user.sees("Enter choose")
-    for _ in range(8):
-        user.terminal.click((5, 6), button=65)
-    user.terminal.click("Rename")
-    user.type("x")
-    user.terminal.click("Enter rename")
-    user.sees("○ Againx")
+    user.sees("x Shell in the checkout")
+    user.press("x")
+    user.sees("Again › shell")
+    user.terminal.click("Alt+h help")
+    user.terminal.wait_for("Anywhere")
 
 
 def test_it_reconnects_when_the_backend_dies_and_says_so_when_it_is_stopped(instance, attach):

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
 from swbctl.navigator import screens
 from swbctl.navigator.actions import moving
@@ -17,6 +18,7 @@ from swbctl.navigator.link import Link
 from swbctl.navigator.place import Place
 from switchboard.api.requests.views import ViewCopy
 from switchboard.api.wire import Status
+from switchboard.config.keys import Action
 from switchboard.errors import SwitchboardError
 from switchboard.model.views import Screen
 
@@ -68,7 +70,7 @@ class Navigator(Loop):
                     self._refresh()
                 case Press("f3"):  # how tmux passes on the search key
                     screens.find(self, from_agent=True)
-                case Press(key) if not page.typing and (action := self.link.action(written(key))):
+                case Press(key) if action := self._popups_own(key):
                     self.do(moving.from_popup(self, action))
                 case Press(key):
                     self.hush()
@@ -94,9 +96,13 @@ class Navigator(Loop):
             self.do(page.leave())
             self._show_top()
 
-    def finish(self) -> None:
-        """The user has gone on to an agent: a popup ends, and the sidebar shows its tree."""
-        for page in self.pages[0 if self.popup else 1 :][::-1]:
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """Once the user has gone on to an agent, a popup ends and the sidebar shows its tree.
+        A page opened meanwhile stays."""
+        pages = self.pages[0 if self.popup else 1 :]
+        yield
+        for page in reversed(pages):
             self.remove(page)
 
     def do(self, work: Work | Callable[..., Work], *given: object) -> asyncio.Task[None]:
@@ -155,6 +161,9 @@ class Navigator(Loop):
             if self.watched and not was_watched:
                 self.terminal.ask_background()
             self._refresh()
+
+    def _popups_own(self, key: str) -> Action | None:
+        return self.link.action(written(key)) if self.popup and not self.pages[-1].typing else None
 
     def _show_top(self) -> None:
         self.pages[-1].uncovered()

@@ -29,13 +29,15 @@ async def launch(nav: "Navigator", request: Request[FrameDetail], host: str | No
     nav.say("Starting…", lasting=True)
     # The user types as soon as the pane shows, which is before the answer comes.
     following = nav.do(follow)
-    try:
-        started = await link.call(request, host)
-    finally:
-        arrived = not following.cancel()
-    nav.hush()
-    await report(nav, started)
-    nav.finish() if arrived else await moving.show(nav, started)
+    with nav.finishing():
+        try:
+            started = await link.call(request, host)
+        finally:
+            arrived = not following.cancel()
+        nav.hush()
+        await report(nav, started)
+        if not arrived:
+            await moving.show(nav, started)
 
 
 async def start(nav: "Navigator", frame: FrameInfo) -> None:

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
 async def show(nav: "Navigator", frame: FrameInfo, *, confirm: bool = False) -> None:
     link = nav.link
-    if link.remote(frame.host):
-        await link.call(ViewEnter(frame=frame.id), frame.host)
-    else:
-        await link.call(ViewFocus(view=link.view_id, frame=frame.id, confirm=confirm))
-    nav.finish()
+    with nav.finishing():
+        if link.remote(frame.host):
+            await link.call(ViewEnter(frame=frame.id), frame.host)
+        else:
+            await link.call(ViewFocus(view=link.view_id, frame=frame.id, confirm=confirm))
 
 
 async def to_agent(nav: "Navigator") -> None:
@@ -26,14 +26,14 @@ async def to_agent(nav: "Navigator") -> None:
 
 
 async def act(nav: "Navigator", action: Action) -> None:
-    await nav.link.call(ViewAct(action=action, view=nav.link.view_id))
-    nav.finish()
+    with nav.finishing():
+        await nav.link.call(ViewAct(action=action, view=nav.link.view_id))
 
 
 async def from_popup(nav: "Navigator", action: Action) -> None:
     """tmux gives a popup every key, ours too. Those that open a popup close this one."""
     if action in (Action.SIDEBAR, Action.RESULT, Action.HELP):
-        nav.finish()
+        nav.exit()
     elif action is Action.SEARCH:
         screens.find(nav)
     else:
@@ -46,14 +46,11 @@ async def attention(nav: "Navigator") -> None:
 
 async def shell(nav: "Navigator", frame: FrameInfo) -> None:
     link = nav.link
-    if link.remote(frame.host):
-        view = await link.call(ViewEnter(frame=frame.id), frame.host)
-        if not view.shell:
-            await link.call(ViewAct(action=Action.SHELL, view=view.id), frame.host)
-        nav.finish()
-    elif frame.id != (link.view and link.view.frame):
-        view = await link.call(ViewFocus(view=link.view_id, frame=frame.id))
-        await link.call(ViewAct(action=Action.SHELL, view=view.id))
-        nav.finish()
-    else:
+    if link.view and link.view.frame == frame.id:
         await act(nav, Action.SHELL)
+        return
+    here = ViewFocus(view=link.view_id, frame=frame.id)
+    with nav.finishing():
+        going = ViewEnter(frame=frame.id) if link.remote(frame.host) else here
+        if not (view := await link.call(going, frame.host)).shell:
+            await link.call(ViewAct(action=Action.SHELL, view=view.id), frame.host)

@@ -22,8 +22,8 @@ async def repair(nav: "Navigator", recovery: RecoveryInfo) -> None:
     if recovery.kind is RecoveryKind.MANUAL:
         nav.push(Repair(nav, recovery))
     else:
-        await nav.link.call(RecoveryRun(recovery=recovery.id), recovery.host)
-        nav.finish()
+        with nav.finishing():
+            await nav.link.call(RecoveryRun(recovery=recovery.id), recovery.host)
 
 
 async def dismiss(nav: "Navigator", recovery: RecoveryInfo) -> None:

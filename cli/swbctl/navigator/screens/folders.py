@@ -69,9 +69,9 @@ class Folders(Form):
             await self._add(os.path.join(os.path.expanduser("~"), os.path.expanduser(path)))
 
     async def _add(self, path: str) -> None:
-        project = await self.nav.link.call(ProjectAdd(path=path))
-        await self.nav.link.call(ViewEnter(project=project.id))
-        self.nav.finish()
+        with self.nav.finishing():
+            project = await self.nav.link.call(ProjectAdd(path=path))
+            await self.nav.link.call(ViewEnter(project=project.id))
 
     def _rows(self, path: str, width: int, selected: bool) -> list[Line]:
         above, name = os.path.split(path)

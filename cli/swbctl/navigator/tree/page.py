@@ -39,7 +39,7 @@ class Tree(Page):
         self._chosen_dense: bool | None = None
         self._judged_at = 0  # the height for which `_dense` was worked out
         self._followed: str | None = None
-        self._watched = False
+        self._choosing = False
         super().__init__(nav, "", self.list)
 
     @property
@@ -49,13 +49,12 @@ class Tree(Page):
     def refresh(self) -> None:
         link = self.nav.link
         # While the user is choosing, a move of the view must not change what the next key hits.
-        # But what was known before a terminal attached is out of date.
-        shown = None if self.nav.focused and self._followed and self._watched else link.shown
-        self._watched = self.nav.watched
+        self._choosing &= self.nav.focused
+        shown = None if self._choosing else link.shown
         if moved := shown and shown.id != self._followed:
             self._folded -= {frame.id for frame in link.lineage(shown)[:-1]}
         self.list.fill(entries(link.status, self._folded))
-        if not self.nav.focused:
+        if not self._choosing:
             self._judged_at = 0
         if shown and moved:
             self._followed = shown.id
@@ -78,6 +77,10 @@ class Tree(Page):
             ]
         more = Key("space", "more", self._menu)
         return [*own, *self.list.keys(), *commands.keys(nav, self.frame, last=more)]
+
+    def press(self, name: str) -> None:
+        self._choosing = True
+        super().press(name)
 
     def close(self) -> None:
         if self.nav.popup:
@@ -143,7 +146,7 @@ class Tree(Page):
             self.nav.push(Repair(self.nav, entry))
 
     def _menu(self) -> None:
-        self.nav.focused = True
+        self.nav.focused = self._choosing = True
         self.nav.push(Menu(self.nav, self.frame))
 
     def _flip(self) -> None:
