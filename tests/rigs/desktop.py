@@ -9,6 +9,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from jeepney import DBusErrorResponse
+
 from tests.rigs import bus
 from tests.rigs.instance import BIN, Instance
 from tests.rigs.waiting import PATIENCE, until
@@ -92,9 +94,15 @@ class Desktop(Session):
     def start_notifications(self, look: str = "") -> subprocess.Popen:
         settings = f"[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n{look}"
         (self.runtime / "dunstrc").write_text(settings)
-        dunst = self.start("dunst", "-config", self.runtime / "dunstrc")
+        # On Wayland, dunst 1.9 crashes if a busy compositor still holds both of its buffers.
+        display = self.instance.env.get("DISPLAY") or self.start_x("640x480")
+        on_x11 = "env", "-u", "WAYLAND_DISPLAY", f"DISPLAY={display}"
+        dunst = self.start(*on_x11, "dunst", "-config", self.runtime / "dunstrc")
         self.bus.wait_for(bus.NOTIFICATIONS)
         return dunst
+
+    def start_x(self, size: str) -> str:
+        return ":" + self.announced("Xvfb", "-displayfd", 1, "-screen", 0, f"{size}x24", "-noreset")
 
     def notifications_shown(self) -> int:
         return self.bus.get(bus.NOTIFICATIONS, _DUNST[0], f"{_DUNST[1]}.displayedLength")
@@ -125,8 +133,7 @@ class Desktop(Session):
 class X11(Desktop):
     def __init__(self, instance: Instance, size: str = "1280x720") -> None:
         super().__init__(instance)
-        number = self.announced("Xvfb", "-displayfd", 1, "-screen", 0, f"{size}x24", "-noreset")
-        instance.env["DISPLAY"] = f":{number}"
+        instance.env["DISPLAY"] = self.start_x(size)
         instance.configure(desktop={"terminal": "xterm"})
         ready = self.runtime / "openbox.ready"
         self.start("openbox", "--startup", f"touch {ready}")
@@ -218,14 +225,20 @@ class Sway(Desktop):
     def leave_workspace(self) -> None:
         self.output("swaymsg", "workspace", "3")
 
-    def item(self) -> str:
-        """The tray's name on the bus."""
+    def items(self) -> list[str]:
+        """The name on the bus of each icon."""
         listed = _WATCHER, "/StatusNotifierWatcher", f"{_WATCHER}.RegisteredStatusNotifierItems"
-        return until(lambda: self.bus.get(*listed), "the icon")[-1].partition("/")[0]
+        return [item.partition("/")[0] for item in self.bus.get(*listed)]
+
+    def item(self) -> str:
+        return until(self.items, "the icon")[-1]
 
     def menu(self, item=None) -> dict[str, int]:
         """Each label as the panel gets it, and its number."""
-        _, tree = self._ask_menu(item, "GetLayout", "iias", 0, -1, [])
+        try:
+            _, tree = self._ask_menu(item, "GetLayout", "iias", 0, -1, [])
+        except DBusErrorResponse:  # the icon is being made, or made anew
+            return {}
         nodes = [tree]
         for node in nodes:
             nodes += [child for _, child in node[2]]

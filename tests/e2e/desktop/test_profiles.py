@@ -111,7 +111,7 @@ def test_a_rename_that_is_cut_short_at_any_step_is_finished_or_undone(instance, 
     for step, armed in crashes.at_each_step():
         with armed:
             instance.api.call(ProfileRename(name, f"p{step}"))
-        before, name = name, instance.api.call(ProfileList())[0].name
+        before, name = name, instance.json("profile", "list")[0]["name"]
         outcomes.add("undone" if name == before else "finished")
         assert instance.frame("shop")["provider"] == name
         until(lambda: session.keyring_entries() == [f"{name}/TOKEN"], "one copy")  # noqa: B023

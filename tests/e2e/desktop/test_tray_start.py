@@ -42,6 +42,7 @@ def test_a_wayland_panel_that_comes_late_gets_the_icon(instance):
         until(lambda: "no system tray" in sway.tray_log, "the tray to miss its panel")
         sway.start_panel()
         sway.wait_entry("shop")
+        until(lambda: len(sway.items()) == 1, "one icon")
 
 
 def test_it_outlives_a_killed_backend_and_respects_a_stopped_one(instance, sway):
