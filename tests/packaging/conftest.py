@@ -46,7 +46,8 @@ class Source:
         git = "git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"
         for words in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Begin"]):
             self.run(*git, *words)
-        return f"git+{self.folder.as_uri()}"
+        # Python 3.11's own pip refuses such a URL with no host.
+        return f"git+{self.folder.as_uri()}".replace("///", "//localhost/", 1)
 
 
 @pytest.fixture

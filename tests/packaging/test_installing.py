@@ -42,6 +42,7 @@ def finish_the_loop(instance, terminal):
     terminal.submit(LOOP)
     assert instance.wait_frame("shop/fix-it", state="closed")["outcome"] == "completed"
     terminal.wait_for("Claimed:")
+    instance.wait_frame("shop", status="ready")
     assert (
         "last words"
         in instance.execute("swbctl", "frame", "result", "--frame", "shop/fix-it").stdout
@@ -52,10 +53,10 @@ def finish_the_loop(instance, terminal):
 @pytest.mark.parametrize(
     ("installer", "origin", "extra", "python"),
     [
-        ("pip", "wheel", "", "this"),
-        ("pipx", "git", "", "newest"),
-        ("uv", "wheel", "[desktop]", "newest"),
-        ("uv", "git", "[desktop]", "this"),
+        ("pip", "git", "", "this"),
+        ("pipx", "wheel", "", "newest"),
+        ("uv", "git", "[desktop]", "newest"),
+        ("uv", "wheel", "[desktop]", "this"),
     ],
 )
 def test_an_installed_copy_runs_the_loop(
@@ -101,7 +102,7 @@ def test_an_upgrade_in_place_keeps_a_running_agent_with_its_hooks_and_tools(
 
     version = source.folder / "backend/switchboard/version.py"
     present = version.read_text()
-    swbctl = use(instance, install_version(present.replace(VERSION, "0.0.1")))
+    swbctl = use(instance, install_version(present))
     terminal = instance.terminal("start", program=swbctl, cwd=instance.project("shop"))
     terminal.wait_for("Scripted agent")
     terminal.submit("call switchboard_current then say Before")
@@ -109,18 +110,19 @@ def test_an_upgrade_in_place_keeps_a_running_agent_with_its_hooks_and_tools(
     terminal.submit("hold then say Survived")
     instance.wait_frame("shop", status="working")
     before = json.loads(instance.execute(swbctl, "frame", "list", "--json").stdout)[0]
-    assert backend()["version"] == "0.0.1"
-
-    install_version(present)
-    instance.execute(swbctl, "status")
     assert backend()["version"] == VERSION
+
+    install_version(later := present.replace(VERSION, "99.0.0"))
+    instance.execute(swbctl, "status")
+    assert backend()["version"] == "99.0.0"
     instance.wait_frame("shop", status="working")
     instance.release()
     instance.wait_frame("shop", status="ready", pid=before["pid"], session=before["session"])
+    finish_the_loop(instance, terminal)
 
     earlier = backend()["pid"]
-    install_version(f"{present}# Another commit of the same version.\n")
+    install_version(f"{later}# Another commit of the same version.\n")
     instance.execute(swbctl, "status")
     assert backend()["pid"] != earlier
-    finish_the_loop(instance, terminal)
-    assert instance.frame("shop")["pid"] == before["pid"]
+    terminal.submit("call switchboard_current then say After")
+    instance.wait_frame("shop", status="ready", line="After", pid=before["pid"])
