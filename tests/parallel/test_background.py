@@ -93,3 +93,13 @@ def test_a_long_wait_outlasts_the_time_that_claude_code_gives_other_tools(instan
     push = "push Look '[[slow 3 then report Found]]' background=true provider=fake"
     assert "Found" in answer(instance, "shop", f"[[{push} then call task_wait]]")
     assert "Found" in agents.results("task_wait")[0]
+
+
+def test_a_child_that_stops_at_a_trust_dialog_is_seen_by_user_and_parent(instance, agents):
+    instance.run("project", "add", instance.project(trusted=False))
+    instance.run("frame", "start", "--frame", "shop")
+    push = "push Look background=true worktree=true provider=claude"
+    said = answer(instance, "shop", f"[[{push} then call task_wait]]")
+    assert '"reports":[]' in said
+    assert '"shop/look":"needs-input"' in said
+    assert instance.frame("shop/look")["attention"]

@@ -136,3 +136,21 @@ def test_another_agent_takes_a_worktree_only_beside_a_running_one(instance, shop
     assert instance.json(*new)["checkout"] == str(shop.folder)
     assert instance.json(*new)["worktree"]
     assert instance.json(*new, "--here")["checkout"] == str(shop.folder)
+
+
+def test_a_subfolder_of_a_detached_worktree_with_a_submodule_is_a_project_like_any(instance, shop):
+    library, linked = instance.project("library"), instance.root / "linked"
+    add = "git -c protocol.file.allow=always submodule"
+    shop.sh(f"{add} add {library} lib; git commit -m Lib; git worktree add --detach {linked}")
+    shop.sh(f"{add} update --init", linked)
+    instance.run("project", "add", linked / "src", "--name", "inner")
+    clean, deep = (shop.push(title, frame="inner") for title in ("HEAD", "修复"))
+    assert shop.sh("cat b.txt ../lib/README.md", clean) == "b\n# library"
+
+    shop.sh("echo c > c.txt; git add c.txt; git commit -m C", clean)
+    instance.run("frame", "merge", "--frame", clean["id"])
+    assert (linked / "src/c.txt").exists()
+    shop.sh("cd ../lib; git commit --allow-empty -m Only; git checkout -q HEAD^", deep)
+    for task in (clean, deep):
+        shop.close(task)
+    assert shop.left() == {deep["name"]: "commits only in the submodule lib"}
