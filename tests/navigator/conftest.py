@@ -31,6 +31,10 @@ class User:
         found = self.terminal.wait(lambda: self._find(pattern), f"{pattern!r} in the sidebar")
         return found.string.count("\n", 0, found.start())
 
+    def reads(self, text: str) -> None:
+        __tracebackhide__ = True
+        self.terminal.wait(lambda: text in " ".join(" ".join(self.sidebar).split()), repr(text))
+
     def misses(self, pattern: str) -> None:
         __tracebackhide__ = True
         self.terminal.wait(lambda: not self._find(pattern), f"{pattern!r} to leave the sidebar")

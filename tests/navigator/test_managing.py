@@ -41,17 +41,6 @@ def test_closing_asks_again_about_open_tasks_and_a_turn_under_way(instance, atta
     assert [frame["name"] for frame in instance.json("frame", "list")] == ["shop"]
 
 
-def test_an_error_is_shown_with_its_remedy_until_the_next_key(instance, attach):
-    instance.start()
-    error = instance.error("task", "back", "--frame", "shop", status=None)
-    user = attach().enters_sidebar()
-    user.press("b")
-    expected = f"{error['message']} {error['remedy']}"
-    user.terminal.wait(lambda: expected in " ".join(" ".join(user.sidebar).split()), expected)
-    user.press("j")
-    user.misses(error["message"])
-
-
 def test_a_move_that_waits_says_why_and_can_be_cancelled_or_continued(instance, attach, push):
     instance.configure(defaults={"complete_return": "review"})
     instance.start()
@@ -111,16 +100,3 @@ def test_projects_are_added_by_path_or_from_recent_folders_and_removed(instance,
     user.sees("my blog")
     user.press("Enter")
     user.sees("▌○ my.blog")
-
-
-def test_a_shell_opens_in_the_checkout_and_the_sidebar_can_be_hidden(instance, attach):
-    instance.start(files={"proof.txt": "in the checkout"})
-    user = attach().enters_sidebar()
-    user.press("x")
-    user.sees("shop › shell")
-    user.sees(r"Alt\+s sidebar")
-    user.type("cat proof.txt\r")
-    user.terminal.wait_for("in the checkout")
-    user.enters_sidebar().press("c")
-    user.terminal.wait_gone("Space more")
-    assert instance.json("view", "list")[0]["mode"] == "direct"

@@ -13,7 +13,7 @@ ANSWER = "# Findings\n\nIt was **the cache** in Vec<T> [red]\n\n" + "".join(
 )
 
 
-def test_a_result_is_marked_and_one_key_opens_it_to_scroll_and_copy(instance, attach, push):
+def test_one_key_opens_a_result_to_scroll_and_copy_and_the_history_keeps_it(instance, attach, push):
     instance.start()
     child = push("Fix login")
     user = attach()
@@ -39,22 +39,16 @@ def test_a_result_is_marked_and_one_key_opens_it_to_scroll_and_copy(instance, at
     terminal.wait(lambda: not terminal.cell(3, user.sees("↩ result")).bold, "it to be read")
     terminal.click("↩ result")
     terminal.wait_for("It was the cache")
+    user.press("q")
+    terminal.wait_gone("It was the cache")
 
-
-def test_the_history_has_each_brief_handoff_and_last_answer(instance, attach):
-    instance.start()
-    brief = "Look at the cart [[complete 'Cart mended' then say 'All done here']]"
-    child = instance.json("task", "push", "--frame", "shop", "--title", "Cart", "--brief", brief)
-    instance.wait_frame(child["id"], state="closed")
-    user = attach().enters_sidebar()
     user.press("H")
-    user.terminal.wait_for("✓ Cart")
+    terminal.wait_for("✓ Fix login")
     user.press("Enter")
-    user.terminal.wait_for("Last answer ─")
-    order = r"Brief ─.*Look at the cart.*Handoff ─.*Cart mended.*Last answer ─.*All done here"
-    user.terminal.wait(lambda: re.search(order, user.terminal.text, re.S), order)
+    order = r"Brief ─.*say On it.*Handoff ─.*Cache cleared.*Last answer ─.*Findings"
+    terminal.wait(lambda: re.search(order, terminal.text, re.S), order)
     user.press("Escape")
-    user.terminal.wait_for("✓ Cart")
+    terminal.wait_for("✓ Fix login")
 
 
 def test_a_few_letters_jump_to_a_frame_from_any_state(instance, attach, push):
@@ -114,7 +108,8 @@ def test_help_opens_without_a_sidebar_and_shows_the_keys_as_rebound(instance, at
 
 
 def test_the_guide_has_every_key():
-    guide = (Path(__file__).parents[2] / "docs/navigator.md").read_text()
+    docs = Path(__file__).parents[2] / "docs"
+    guide = (docs / "navigator.md").read_text() + (docs / "terminal.md").read_text()
     for command in commands.ALL:
         assert "| " + " ".join(f"`{written(name)}`" for name in command.names.split()) in guide
     for action, (key, _) in keys.DEFAULTS.items():

@@ -8,7 +8,7 @@ def sidebar_process(instance):
     return next(p for p in instance.processes() if p.cmdline()[-3:-2] == ["swbctl.navigator"])
 
 
-def test_a_newcomer_is_told_the_keys_and_n_starts_the_agent(instance, attach):
+def test_a_newcomer_starts_an_agent_sees_its_work_and_opens_a_shell(instance, attach):
     instance.project(add=True)
     user = attach()
     user.sees(r"○ shop main not running")
@@ -17,8 +17,28 @@ def test_a_newcomer_is_told_the_keys_and_n_starts_the_agent(instance, attach):
     user.terminal.wait_for("Scripted agent")
     user.sees("● shop")
     user.sees(r"Alt\+s sidebar")
-    user.terminal.submit("say The cursor is in the agent")
-    user.sees("The cursor is in the agent")
+    user.terminal.submit("run 'seq 3 > README.md' then say Rewritten")
+    user.sees(r"shop main \+3 −1 Rewritten")
+    user.sees(r"fake \d.* tok")
+
+    error = instance.error("task", "back", "--frame", "shop", status=None)
+    user.enters_sidebar().press("b")
+    user.reads(f"{error['message']} {error['remedy']}")
+    user.press("x")
+    user.sees("shop › shell")
+    user.misses(error["message"])
+    user.sees(r"Alt\+s sidebar")
+    user.type('wc -l README.md; read kept; echo "$kept $((6 * 7))"\r')
+    user.terminal.wait_for("3 README.md")
+    user.press("M-x")
+    user.terminal.wait_for("● Rewritten")
+    user.press("M-x")
+    user.terminal.wait_for("3 README.md")
+    user.type("Still running\r")
+    user.terminal.wait_for("Still running 42")
+    user.enters_sidebar().press("c")
+    user.terminal.wait_gone("Space more")
+    assert instance.json("view", "list")[0]["mode"] == "direct"
 
 
 def test_tasks_hang_below_their_parents_and_keys_and_clicks_show_them(instance, attach, push):
@@ -52,20 +72,15 @@ def test_it_says_who_needs_you_and_why_and_one_key_goes_there(instance, attach):
     user.terminal.wait_for("Do you want to proceed?")
 
 
-def test_branch_changed_lines_and_tokens_are_shown(instance, attach):
-    instance.start(files={"a.txt": "one\n"})
-    user = attach()
-    user.terminal.wait_for("Scripted agent")
-    user.terminal.submit("run 'seq 3 > a.txt'")
-    user.sees(r"shop main \+3 −1")
-    user.sees(r"fake \d.* tok")
-
-
 def test_changes_disturb_no_selection_scroll_or_typing_and_the_mouse_works(instance, attach):
     instance.configure(default_provider="shell")
     for name in ("shop", *(f"p{number}" for number in range(9))):
         instance.api.call(ProjectAdd(path=str(instance.project(name, git=False))))
-    user = attach(rows=13).enters_sidebar()
+    user = attach(rows=13)
+    user.terminal.click("Alt+h help")
+    user.terminal.wait_for("Anywhere")
+    user.press("M-h")
+    user.sees("Space more")
     user.press("End", "k")
     user.terminal.wait(lambda: "p7" in user.selected)
     user.sees("↑ . more")
@@ -89,8 +104,6 @@ def test_changes_disturb_no_selection_scroll_or_typing_and_the_mouse_works(insta
     user.sees("x Shell in the checkout")
     user.press("x")
     user.sees("Again › shell")
-    user.terminal.click("Alt+h help")
-    user.terminal.wait_for("Anywhere")
 
 
 def test_it_reconnects_when_the_backend_dies_and_says_so_when_it_is_stopped(instance, attach):
@@ -108,28 +121,21 @@ def test_it_reconnects_when_the_backend_dies_and_says_so_when_it_is_stopped(inst
     assert sidebar_process(instance) == before
 
 
-def test_after_a_reboot_one_key_resumes_every_agent(instance, attach, push):
+def test_after_a_reboot_a_recovery_explains_and_one_key_resumes_every_agent(instance, attach):
     before = [instance.start(), instance.start("blog")]
     instance.tmux("kill-server")
     instance.wait_frame("blog", cut_off=True)
     user = attach()
     user.sees("Resume 2 agents R")
-    user.enters_sidebar().press("R")
-    user.sees("Resumed 2 agents")
-    for frame in before:
-        assert instance.wait_frame(frame["id"], status="ready")["pid"] != frame["pid"]
-
-
-def test_a_recovery_is_listed_with_its_remedy_and_can_be_dismissed(instance, attach):
-    instance.start()
-    instance.tmux("kill-server")
-    recovery = instance.wait_status(lambda status: status["recoveries"])[0]
-    user = attach().enters_sidebar()
-    user.press("Home")
+    (recovery,) = instance.json("recovery", "list")
+    user.enters_sidebar().press("Home")
     user.sees("Enter repair X dismiss")
     user.press("v")
-    user.sees("Needs repair")
-    assert recovery["remedy"] in " ".join(" ".join(user.sidebar).split())
+    user.reads(f"{recovery['message']} {recovery['remedy']}")
     user.press("X")
     user.misses("Needs repair")
     assert instance.json("recovery", "list") == []
+    user.press("R")
+    user.sees("Resumed 2 agents")
+    for frame in before:
+        assert instance.wait_frame(frame["id"], status="ready")["pid"] != frame["pid"]

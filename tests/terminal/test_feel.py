@@ -93,6 +93,17 @@ def test_shift_enter_adds_a_line_and_capitals_stay_capitals(tmux, instance, ente
     assert terminal.find("four") == (x, y - 1)
 
 
+@pytest.mark.parametrize("tmux", ["tmux-newest"], indirect=True)
+def test_a_terminal_that_says_it_is_light_gets_colours_that_can_be_read(tmux, probe, enter):
+    probe()
+    terminal = enter()
+    terminal.wait(lambda: b"\x1b]11;?" in terminal.raw, "tmux to ask for the background")
+    assert terminal.cell(*terminal.wait_for("Alt+s sidebar")).fg == "cyan"
+    terminal.type("\x1b]11;rgb:ffff/ffff/ffff\x1b\\")
+    terminal.press("M-s")
+    terminal.wait(lambda: terminal.cell(0, 3).fg == "blue", "a darker colour")
+
+
 @pytest.mark.parametrize("provider", ["claude", "codex"])
 def test_a_real_agent_takes_shift_enter_and_draws_in_true_colour(instance, agents, provider):
     agents.use(provider)

@@ -5,7 +5,9 @@ import psutil
 from tests.rigs.waiting import until
 
 
-def test_a_small_terminal_joins_a_large_one(tmux, probe, enter):
+def test_agents_begin_at_their_size_and_a_small_terminal_joins_a_large_one(
+    tmux, instance, probe, enter
+):
     shop = probe("shop")
     assert (shop.folder / "first-size").read_text().split() == ["47", "125"]  # nobody is attached
     large = enter(columns=160, rows=50)
@@ -13,6 +15,16 @@ def test_a_small_terminal_joins_a_large_one(tmux, probe, enter):
     blog = probe("blog")
     assert (blog.folder / "first-size").read_text().split() == ["49", "125"]
     large.wait_for("Probe in blog")
+    push = "task", "push", "--frame", "blog", "--title", "Child", "--brief", "Wait."
+    child = instance.json(*push, "--background", "--provider", "fake")
+    shape = (
+        "display-message",
+        "-p",
+        "-t",
+        instance.pane(child["id"]),
+        "#{pane_width} #{pane_height}",
+    )
+    assert instance.tmux(*shape) == "125 49"
 
     small = enter(columns=36, rows=17)
     blog.has_size(36, 16)

@@ -21,10 +21,12 @@ def status_line(host: Host, view: View, frame: Frame | None, colour: bool) -> st
         hued = f",fg={hue}" if hue and colour else ""
         return f"#[{style}{hued}]{plain(text)}#[default]"
 
+    urgent = "fg=black,bg=yellow" if colour else "reverse"  # it can be read on any background
+
     visitor = host.visitors.get(view.id, {})
     drawable = str if charset.takes_unicode(visitor) else charset.in_ascii
     if alert := _alert(host, view, frame):
-        return drawable(styled(f" {one_line(alert, 400)} ", "reverse", "yellow"))
+        return drawable(styled(f" {one_line(alert, 400)} ", urgent))
     left = right = ""
     if frame:
         badge = badges.badge(host, frame)
@@ -34,9 +36,12 @@ def status_line(host: Host, view: View, frame: Frame | None, colour: bool) -> st
     if count := len(host.state.recoveries):
         right += styled(f" {count} to recover ({_key(host, Action.SIDEBAR)}) ", "bold", "red")
     if calls := attention.calls(host, view.frame):
-        first = calls[0].badge if calls[0].badge is Badge.NEEDS_INPUT else Badge.READY
-        waiting = f" {GLYPHS[first]} {len(calls)} waiting ({_key(host, Action.ATTENTION)}) "
-        right += f"#[range=right]{styled(waiting, 'bold', _COLOURS[first])}#[norange]"
+        count_and_key = f"{len(calls)} waiting ({_key(host, Action.ATTENTION)})"
+        if calls[0].badge is Badge.NEEDS_INPUT:
+            waiting = styled(f" {GLYPHS[Badge.NEEDS_INPUT]} {count_and_key} ", urgent)
+        else:
+            waiting = styled(f" {GLYPHS[Badge.READY]} {count_and_key} ", "bold", "green")
+        right += f"#[range=right]{waiting}#[norange]"
     if name := visitor.get(HOST_VARIABLE):
         right += styled(f" @{one_line(name, 24)} ({_key(host, Action.DETACH)} leaves) ", "bold")
     keys = f"#[range=left]{styled(f' {_key(host, Action.HELP)} keys ', 'dim')}#[norange]"

@@ -27,6 +27,7 @@ class Command(NamedTuple):
     offered: Test | None = None
     hint: str = ""  # for the footer, while `pressing`
     pressing: Test | None = None
+    hosted: bool = False  # it needs no frame, but goes to the host of the selected one
 
     def suits(self, frame: FrameInfo | None) -> bool:
         return not self.offered or bool(frame and self.offered(frame))
@@ -34,7 +35,7 @@ class Command(NamedTuple):
     def run(self, nav: "Navigator", frame: FrameInfo | None) -> None:
         if self.offered and not frame:
             nav.say("Select a frame first.")
-        elif work := self.act(nav, frame) if self.offered else self.act(nav):
+        elif work := self.act(nav, frame) if self.offered or self.hosted else self.act(nav):
             nav.do(work)
 
 
@@ -101,10 +102,10 @@ OF_A_FRAME = (
 GENERAL = (
     Command("a", "Go to who needs you", moving.attention),
     Command("/", "Jump and search", screens.find),
-    Command("H", "History", _opens(Screen.HISTORY)),
-    Command("e", "Resume list and archive", _opens(Screen.RESUME)),
+    Command("H", "History", _opens(Screen.HISTORY), hosted=True),
+    Command("e", "Resume list and archive", _opens(Screen.RESUME), hosted=True),
     Command("R", "Resume all after a reboot", agents.resume_all),
-    Command("W", "Leftover worktrees", _opens(Screen.CHECKOUTS)),
+    Command("W", "Leftover worktrees", _opens(Screen.CHECKOUTS), hosted=True),
     Command("+", "Add a project", projects.add),
     Command("c", "Hide or show the sidebar", _does(Action.MODE)),
     Command("Q", "Detach", _does(Action.DETACH)),

@@ -72,7 +72,7 @@ class Document(Canvas):
         self._pending += step
 
     def jump(self, block: int, line: int = 0) -> None:
-        self.block, self.line, self._pending = block, line, 0
+        self.block, self.line, self._pending, self.seeking = block, line, 0, False
 
     def to_end(self) -> None:
         self.jump(len(self.blocks) - 1, 1 << 30)

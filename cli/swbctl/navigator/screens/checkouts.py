@@ -23,6 +23,7 @@ class Checkouts(Page):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.list = Listing(self._rows, self._diff)
         super().__init__(nav, "Leftover worktrees", self.list)
+        self.subject = place.host or ""
         self._host = place.host
 
     def keys(self) -> list[Key]:

@@ -1,5 +1,6 @@
 """A frame's conversation, fetched a page at a time as it is scrolled."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
@@ -32,7 +33,8 @@ class Log(Reader):
         self._items: list[LogItem] = []
         self._later = False  # there may be items after those loaded
         self._whole = False  # what is loaded reached the end of the log
-        self._busy = True
+        self._busy = 1  # fetches that have not ended well: after an error none starts by itself
+        self._turn = asyncio.Lock()
         self.load(self._open())
 
     def keys(self) -> list[Key]:
@@ -47,6 +49,8 @@ class Log(Reader):
 
     def place(self) -> Line:
         top = self.document.block
+        if self._busy:
+            return super().place()
         if self._items and self._items[0].ordinal > 1 and top < _MARGIN:
             self._run(self._earlier)
         elif self._later and len(self._items) - top < _MARGIN:
@@ -64,19 +68,20 @@ class Log(Reader):
 
     def _run(self, step: Callable[..., Awaitable[None]], *given: int) -> None:
         async def alone() -> None:
-            await step(*given)
-            self._busy = False  # after an error nothing more is fetched
+            async with self._turn:
+                await step(*given)
+            self._busy -= 1
 
-        if not self._busy:
-            self._busy = True
-            self.nav.do(alone())
+        self._busy += 1
+        self.nav.do(alone())
 
     async def _open(self) -> None:
-        frame = await self.nav.link.call(FrameShow(frame=self._place.frame), self._place.host)
-        self.subject = frame.title
-        await (self._from(self._place.ordinal) if self._place.ordinal else self._end())
-        self.document.seeking = bool(self._place.ordinal)
-        self._busy = False
+        async with self._turn:
+            frame = await self.nav.link.call(FrameShow(frame=self._place.frame), self._place.host)
+            self.subject = frame.title
+            await (self._from(self._place.ordinal) if self._place.ordinal else self._end())
+            self.document.seeking = bool(self._place.ordinal)
+        self._busy -= 1
 
     async def _fetch(self, **part: int) -> list[LogItem]:
         return await self.nav.link.call(FrameLog(frame=self._place.frame, **part), self._place.host)

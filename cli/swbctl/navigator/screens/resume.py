@@ -22,6 +22,7 @@ class Resume(Page):
     def __init__(self, nav: "Navigator", place: Place) -> None:
         self.list = Listing(self._rows, lambda frame: nav.do(agents.start(nav, frame)))
         super().__init__(nav, "Resume", self.list)
+        self.subject = place.host or ""
         self._host = place.host
         self._archive = False
         nav.do(self._read())
