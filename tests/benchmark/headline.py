@@ -9,7 +9,7 @@ from tests.benchmark.figures import BYTES, SHARE, Row
 from tests.benchmark.ours import Ours
 from tests.benchmark.peer import Peer
 from tests.benchmark.rounds import Effort, in_turn
-from tests.benchmark.stage import Stage
+from tests.benchmark.stage import FLOOD_LINES, Stage
 
 PEER, TMUX, PYTHON = "ccmanager", "bare tmux", "`python -c pass`"
 _IDLE = 0.0005  # of one core
@@ -22,6 +22,8 @@ def alone(effort: Effort) -> Iterator[Row]:
         peer.start(1)
         time.sleep(2)
         yield Row("Memory, one agent", [ours.memory()], PEER, [peer.memory()], 1, BYTES)
+        mine, its = [ours.memory("rss")], [peer.memory("rss")]
+        yield Row("The same, with shared pages in full", mine, PEER, its, unit=BYTES)
         mine, its = in_turn(effort.samples // 4, ours.enter, peer.enter)
         yield Row("Entry, backend up", mine, PEER, its, 0.25)
         mine, its = in_turn(effort.samples // 4, ours.enter_cold, peer.enter)
@@ -45,7 +47,8 @@ def pair(effort: Effort) -> Iterator[Row]:
         yield Row("Typing echo", mine, TMUX, its, 1.1)
         mine, its = in_turn(samples // 6, ours.flood, bare.flood)
         yield Row("Heavy output (4 MB)", mine, TMUX, its, 1.1)
-        yield Row("Read by the backend meanwhile", [ours.bytes_read_in_flood()], unit=BYTES)
+        mine, its = ([ours.bytes_read_in_turn(lines)] for lines in (FLOOD_LINES, 0))
+        yield Row("Read by the backend meanwhile", mine, "no output", its, _SAME, BYTES)
         mine, its = in_turn(samples * 2, ours.hook, ours.python)
         yield Row("One hook", mine, PYTHON, its, 1.5)
 

@@ -105,9 +105,11 @@ class Ours(Stage):
     def python(self) -> float:
         return self.running(sys.executable, "-c", "pass")
 
-    def bytes_read_in_flood(self) -> float:
+    def bytes_read_in_turn(self, lines: int) -> float:
+        """By the backend, and by the git commands with which it counts changed lines."""
         backend = psutil.Process(self.instance.api.call(BackendStatus()).pid)
-        self.flood()  # the first loads code
+        time.sleep(1.5)
         before = backend.io_counters().read_chars
-        self.flood()
+        self.flood(lines)
+        time.sleep(1.5)
         return backend.io_counters().read_chars - before

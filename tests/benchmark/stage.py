@@ -119,19 +119,19 @@ class Stage:
         self.terminal.wait_gone("¤")
         return taken
 
-    def flood(self) -> float:
+    def flood(self, lines: int = FLOOD_LINES) -> float:
         end = f"end {serial()}"
         rest()
-        self.terminal.paste(f"flood {FLOOD_LINES} then say {end}")
+        self.terminal.paste(f"flood {lines} then say {end}")
         return self.keystroke("\r", lambda: f"● {end}" in self.terminal.text)
 
     def overhead(self) -> list[psutil.Process]:
         """Everything but the agents."""
         return [p for p in self.instance.processes() if p.cmdline()[:3] != FAKE_AGENT]
 
-    def memory(self) -> float:
-        """Summed PSS, in bytes."""
-        return sum(process.memory_full_info().pss for process in self.overhead())
+    def memory(self, kind: str = "pss") -> float:
+        """Summed, in bytes."""
+        return sum(getattr(process.memory_full_info(), kind) for process in self.overhead())
 
     def idle_share(self, seconds: float) -> float:
         """The share of one core that is used while nobody does anything."""

@@ -18,7 +18,7 @@ def follow(terminal: Terminal, read: Callable[[float], None] = lambda _: None) -
     terminal.wait_for("Scripted agent")
     terminal.wait_for("▌")
     press("Enter", "Add a login page", 4)
-    terminal.wait_for("My brief says")
+    terminal.wait_for("I am a fresh agent")
     terminal.wait_for("Login page")
     terminal.wait_for("◆ blog")
     press("M-a", "Press Alt+a", 4)

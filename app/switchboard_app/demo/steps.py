@@ -135,14 +135,14 @@ class Plan:
     """What is left of one turn.
 
     `context` is what hooks or a wake-up added to its prompt. `scenes` gives steps for ordinary
-    talk, by a phrase in it.
+    talk, by a phrase in it. With scenes, "run the tests" is ordinary talk too.
     """
 
     def __init__(
         self, prompt: str, context: str = "", scenes: dict[str, str] | None = None
     ) -> None:
         self._scenes = scenes or {}
-        self._steps = parse(prompt) or self._read(prompt)
+        self._steps = ([] if scenes else parse(prompt)) or self._read(prompt)
         self._answer = f"Heard: {prompt}" if prompt else "Noted."
         if SENTENCE in prompt or SENTENCE in context:
             self._steps.insert(0, Call(CLAIM))

@@ -15,16 +15,23 @@ from switchboard.api.requests.frames import FrameStart
 from switchboard.api.requests.projects import ProjectAdd
 from switchboard.api.requests.tasks import PromptSend
 from switchboard.api.requests.views import ViewAttach, ViewEnter, ViewFocus
-from switchboard.errors import BadInput
+from switchboard.errors import BadInput, Blocked
 
 AGENT = [sys.executable, "-P", "-m", "switchboard_app.demo.agent"]
 _SCENES = Path(__file__).with_name("scenes.toml")
+_IN_A_VIEW = "SWB_FRAME", "SWB_SHELL"
 _ENDINGS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
 
 
 def run() -> int:
     if not (os.isatty(0) and os.isatty(1)):
         raise BadInput("no_terminal", "The demo needs a terminal.", "Run `swbctl demo` in one.")
+    if os.environ.get("TERM_PROGRAM") == "tmux" and any(map(os.environ.get, _IN_A_VIEW)):
+        raise Blocked(
+            "inside_view",
+            "The view that you are in would take the demo's keys.",
+            "Run `swbctl demo` in another terminal, or detach first.",
+        )
     for ending in _ENDINGS:
         signal.signal(ending, _leave)
     print("Setting up a throwaway instance...")
@@ -33,10 +40,13 @@ def run() -> int:
         os.environ.pop("TMUX", None)
         client = Client()
         try:
-            status = subprocess.call(_furnish(client, Path(scratch)))
+            # tmux draws through its input. Its output would say that the agents keep running.
+            status = subprocess.call(_furnish(client, Path(scratch)), stdout=subprocess.DEVNULL)
         finally:
             _dismantle(client)
-    print("The demo has ended and left nothing behind. Next: `swbctl start` in a project of yours.")
+    print(
+        "The demo has ended and left nothing behind.\nNext: `swbctl start` in a project of yours."
+    )
     return status
 
 
