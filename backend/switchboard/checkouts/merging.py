@@ -35,7 +35,7 @@ class Merge:
             raise Blocked(
                 "cannot_rebase",
                 f"A rebase would drop changes made in merge commits of {self.worktree.branch}.",
-                "Nothing was changed. Merge without `--rebase`.",
+                "Nothing was merged. Merge without `--rebase`.",
             )
         return onto
 
@@ -56,7 +56,7 @@ class Merge:
             raise Blocked(
                 "target_busy",
                 f"Git would not move {self.target}: {finished.last_words}",
-                f"Nothing was changed. Commit or finish the work in "
+                f"Nothing was merged. Commit or finish the work in "
                 f"{self.target.folder or self.target}, and merge again.",
             )
 
@@ -88,7 +88,7 @@ class Merge:
         raise Blocked(
             "conflict",
             f"{self.worktree.branch} conflicts with {self.target} in {listed(conflicts, 10)}.",
-            f"Nothing was changed. In {self.worktree.path}, run "
+            f"Nothing was merged. In {self.worktree.path}, run "
             f"`git merge {self.target.branch or self.target.commit}`, resolve the conflicts and "
             "commit (or ask its agent to), then merge again without `--rebase`.",
         )
