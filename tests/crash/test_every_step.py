@@ -1,5 +1,7 @@
 """The backend is killed at each step of each operation. It comes back, and nothing is doubled."""
 
+from uuid import uuid4
+
 import pytest
 
 from switchboard.api.requests.frames import (
@@ -16,11 +18,12 @@ from switchboard.api.requests.tasks import (
     TaskBack,
     TaskCancel,
     TaskClose,
+    TaskContinue,
     TaskPush,
 )
 from switchboard.api.requests.views import ViewClose, ViewEnter, ViewList, ViewMode
 from switchboard.model.views import Mode
-from tests.rigs.crashing import Crashes, surviving
+from tests.rigs.crashing import Crashes, eventually
 from tests.rigs.waiting import until
 
 pytestmark = pytest.mark.timeout(600)
@@ -34,14 +37,21 @@ def crashes(instance, desk) -> Crashes:
     return made
 
 
-def eventually(condition, what: str) -> None:
-    """The backend may die under any of the tries."""
+def finish(desk, frame: str) -> None:
+    """Wait for the turn that claims, and whatever follows from it."""
+    eventually(lambda: desk.do(FrameWait(frame)), f"{frame} to finish")
 
-    def tried():
-        with surviving():
-            return condition()
 
-    until(tried, what)
+def asked_again(desk, frame: str) -> int:
+    """A call that was in flight fails, and this agent never repeats one. So the user asks."""
+    desk.do(FrameWait(frame))
+    if not (found := desk.recoveries()):
+        return 0
+    assert ([each.cause for each in found], desk.frame(frame)["queued"]) == (["uncertain_turn"], 1)
+    assert "not connected" in desk.texts(frame, "answer")[-1]
+    desk.do(TaskContinue(frame))
+    desk.do(FrameWait(frame))
+    return 1
 
 
 def test_an_agents_push(desk, crashes):
@@ -50,11 +60,12 @@ def test_an_agents_push(desk, crashes):
         desk.hold("shop", before=f"push t{number} 'Brief {number}'", gate=number)
         with armed:
             desk.instance.release(number)
-            eventually(lambda: desk.do(FrameWait(child)).answer, "the brief")  # noqa: B023
+            finish(desk, child)
+        turns = 1 + asked_again(desk, child)
 
         assert f"Brief {number}" in desk.do(FrameWait(child)).answer
         assert (desk.shown(), desk.takes_input(child)) == (child, True)
-        assert (desk.control_turns(child), desk.agents(), desk.recoveries()) == (1, 2, [])
+        assert (desk.control_turns(child), desk.agents(), desk.recoveries()) == (turns, 2, [])
         desk.check()
         desk.do(TaskClose(child))
     assert "moves._execute: commit" in crashes.killed_at
@@ -62,20 +73,23 @@ def test_an_agents_push(desk, crashes):
 
 
 def test_an_agents_return(desk, crashes):
+    turns = 0
     for number, armed in crashes.at_each_step():
         child = desk.child(f"t{number}")["name"]
         desk.hold(child, before=f"complete 'Handoff {number}'", after="say Last words", gate=number)
         with armed:
             desk.instance.release(number)
-            eventually(lambda: desk.frame(child)["pid"] is None, "the child's end")  # noqa: B023
+            finish(desk, child)
+            finish(desk, "shop")
+        turns += 1 + asked_again(desk, "shop")
 
-        desk.do(FrameWait("shop"))
+        until(lambda: desk.agents() == 1, "the child's end")
         closed, result = desk.frame(child), desk.do(FrameResult(child))
         assert (closed["outcome"], result.answer) == ("completed", "Last words")
         assert "Last words" in result.screen
         assert (desk.shown(), desk.takes_input("shop")) == ("shop", True)
-        assert (desk.control_turns("shop"), desk.agents(), desk.recoveries()) == (number, 1, [])
-        assert f"Handoff {number}" in desk.tool("shop", "claim")["text"]
+        assert (desk.control_turns("shop"), desk.recoveries()) == (turns, [])
+        assert f"Handoff {number}" in desk.do(FrameWait("shop")).answer
         desk.check()
     assert {"deliver._record: commit", "claim.take: commit"} <= set(crashes.killed_at)
 
@@ -86,22 +100,27 @@ def test_a_persons_push_that_is_asked_for_again(desk, crashes):
         with armed:
             desk.do(push)
         child = desk.do(push)
+        turns = 1 + asked_again(desk, child.id)
 
         assert "Brief" in desk.do(FrameWait(child.id)).answer
-        assert (len(desk.names()), desk.control_turns(child.id)) == (number + 1, 1)
+        assert (len(desk.names()), desk.control_turns(child.id)) == (number + 1, turns)
         assert desk.agents() == 2
         desk.check()
         desk.do(TaskClose(child.id))
 
 
 def test_a_queued_prompt(desk, crashes):
+    turns = 0
     for number, armed in crashes.at_each_step():
+        send, request = PromptSend(f"[[say Answer {number}]]", "shop"), str(uuid4())
         with armed:
-            desk.do(PromptSend(f"[[say Answer {number}]]", "shop"))
-            desk.do(FrameWait("shop"))
+            desk.do(send, request_id=request)
+            finish(desk, "shop")
+        desk.do(send, request_id=request)
+        turns += 1 + asked_again(desk, "shop")
 
-        desk.do(FrameWait("shop"))
-        assert (desk.frame("shop")["queued"], desk.control_turns("shop")) == (0, number)
+        assert desk.texts("shop", "answer").count(f"Answer {number}") == 1
+        assert (desk.frame("shop")["queued"], desk.control_turns("shop")) == (0, turns)
         assert (desk.takes_input("shop"), desk.recoveries()) == (True, [])
         desk.check()
 

@@ -8,7 +8,7 @@ import json
 import os
 import time
 from contextlib import suppress
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -30,7 +30,7 @@ class Puppet:
         """Raises unless that process has become a puppet."""
         process = psutil.Process(pid)
         words = process.cmdline()
-        after = dict(zip(words, words[1:], strict=False))
+        after = dict(pairwise(words))
         self.session = after.get("--resume") or after["--session-id"]
         hook = json.loads(after["--settings"])["hooks"]["Stop"][0]["hooks"][0]["command"]
         url = json.loads(after["--mcp-config"])["mcpServers"]["switchboard"]["url"]
@@ -71,9 +71,12 @@ class Puppet:
     def call(self, tool: str, **arguments) -> dict | None:
         """None if the backend died under it."""
         call = f"call {next(_numbers)}"
-        self.hook("PreToolUse", tool_name=f"mcp__switchboard__{tool}", tool_use_id=call)
+        use = {"tool_name": f"mcp__switchboard__{tool}", "tool_use_id": call}
+        self.hook("PreToolUse", **use)
         meta = {"claudecode/toolUseId": call}
         result = self._post("tools/call", {"name": tool, "arguments": arguments, "_meta": meta})
+        if result and not result.get("isError"):
+            self.hook("PostToolUse", **use)
         return result and json.loads(result["content"][0]["text"])
 
     def hook(self, event: str, fault: str | None = None, **fields) -> None:

@@ -135,7 +135,9 @@ class Workday(RuleBasedStateMachine):
     @rule(frame=pick, confirm=st.booleans(), what=st.integers(0, 2))
     def leave(self, frame, confirm, what):
         task = self.task(frame)
-        self.do(tasks.TaskClose(task, confirm, what == 2) if what else tasks.TaskBack(task, confirm))
+        self.do(
+            tasks.TaskClose(task, confirm, what == 2) if what else tasks.TaskBack(task, confirm)
+        )
 
     @rule(frame=pick, confirm=st.booleans(), cancel=one_in(3))
     def answer_a_held_move(self, frame, confirm, cancel):
@@ -255,7 +257,8 @@ class Workday(RuleBasedStateMachine):
                 stored = Counter(text for (text,) in store.execute("SELECT text FROM payloads"))
                 claimed = store.execute("SELECT text FROM payloads WHERE claimed_at").fetchall()
             assert all(stored[text] == 1 for text in self.sent - self.cancellable)
-            assert self.claimed.keys() <= {text for (text,) in claimed}        finally:
+            assert self.claimed.keys() <= {text for (text,) in claimed}
+        finally:
             self.instance.close()
 
 

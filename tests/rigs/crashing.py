@@ -3,7 +3,9 @@
 from contextlib import contextmanager, suppress
 from itertools import count
 
+from switchboard.api.requests.backend import BackendStatus
 from switchboard.errors import SwitchboardError
+from tests.rigs.waiting import until
 
 # The file holds the number of the fatal step, and then the name of each step taken.
 _HOOK = """
@@ -38,6 +40,7 @@ class Crashes:
     def __init__(self, instance) -> None:
         (instance.root / "sitecustomize.py").write_text(_HOOK)
         instance.env["PYTHONPATH"] = str(instance.root)
+        self._api = instance.api
         self._steps = instance.home / "steps"
         self.killed_at: list[str] = []
 
@@ -71,6 +74,7 @@ class Crashes:
                 yield
         finally:
             print(f"step {step}: {self.disarm() or 'survived'}")
+        eventually(lambda: self._api.call(BackendStatus()), "a backend")
 
 
 @contextmanager
@@ -83,3 +87,13 @@ def surviving():
     except SwitchboardError as error:
         if error.code != "backend_lost":
             raise
+
+
+def eventually(condition, what: str):
+    """Like `until`, though the backend may die under any of the tries."""
+
+    def tried():
+        with surviving():
+            return condition()
+
+    return until(tried, what)

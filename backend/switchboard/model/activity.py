@@ -8,6 +8,8 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from switchboard.model.payloads import CLAIM_TOOL
+
 # How long a status may lag behind a hook before an old "idle" is believed again.
 STATUS_LAG = 2.0
 _CALLS_KEPT = 32
@@ -94,6 +96,7 @@ class Activity(Struct, frozen=True, omit_defaults=True):
     calls: tuple[str, ...] = ()  # the main conversation's recent calls to our tools
     unfinished: tuple[Command, ...] = ()  # commands whose end no hook has reported
     background: tuple[Command, ...] = ()
+    claiming: bool = False  # it has called for a claim, and no hook has said that it got one
     had_sub_agents: bool = False
     job: int | None = None  # in a shell, the process group that has the terminal
 
@@ -110,13 +113,15 @@ def after_event(now: Activity, event: Event, unexplained: TurnOutcome) -> Activi
         return replace(now, had_sub_agents=True, question=event.text or now.question)
     if event.kind is EventKind.TOOL_DONE:  # it can come after its turn, so it opens none
         unfinished = tuple(command for command in now.unfinished if command.id != event.call)
-        return replace(now, unfinished=unfinished, question="")
+        claiming = now.claiming and not (event.own_tool and event.text == CLAIM_TOOL)
+        return replace(now, unfinished=unfinished, question="", claiming=claiming)
     if now.running and event.turn != now.turn:
         now = _ended(now, unexplained)
     if not now.running and event.kind is EventKind.ENDING and event.turn == now.turn:
         repeated = event.outcome is now.outcome
         if repeated or now.outcome is TurnOutcome.COMPLETED:
             return now
+    now = replace(now, claiming=now.claiming and now.turn == event.turn)
     now = replace(now, running=True, turn=event.turn, heard_at=event.at, ending=event.outcome)
     match event.kind:
         case EventKind.PROMPT:
@@ -124,7 +129,9 @@ def after_event(now: Activity, event: Event, unexplained: TurnOutcome) -> Activi
         case EventKind.QUESTION:
             return replace(now, question=event.text)
         case EventKind.TOOL if event.own_tool:
-            return replace(now, doing=event.text, calls=(*now.calls, event.call)[-_CALLS_KEPT:])
+            claiming = now.claiming or (event.text == CLAIM_TOOL and event.call not in now.calls)
+            calls = (*now.calls, event.call)[-_CALLS_KEPT:]
+            return replace(now, doing=event.text, calls=calls, claiming=claiming)
         case EventKind.TOOL if event.command:
             unfinished = (*now.unfinished, Command(event.call, event.text))[-_CALLS_KEPT:]
             return replace(now, doing=event.text, unfinished=unfinished)

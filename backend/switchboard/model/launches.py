@@ -31,3 +31,8 @@ class Launch(Struct, frozen=True):
     confirmed: tuple[str, ...] = ()  # background commands that a person has accepted
     stopping: bool = False
     ended: bool = False
+
+    @property
+    def turn(self) -> str:
+        """Names its latest turn, among those of all launches."""
+        return f"{self.id} {self.activity.turn}"

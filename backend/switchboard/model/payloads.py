@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+CLAIM_TOOL = "transition_claim"
 SENTENCE = "Call transition_claim() and follow the returned transition instructions."
 
 

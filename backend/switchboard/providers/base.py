@@ -107,6 +107,7 @@ class Provider:
     has_tools = False
     takes_control_turns = False
     takes_first_prompt = True  # a control turn can be given on its command line
+    confirms_claims = False  # a hook tells when a claim's answer has reached it
     can_fork = False
     can_be_read_only = False
     unexplained = TurnOutcome.COMPLETED  # how a turn has ended when no hook says

@@ -22,7 +22,7 @@ from switchboard.model.activity import (
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import SENTENCE
+from switchboard.model.payloads import CLAIM_TOOL, SENTENCE
 from switchboard.model.views import Capture
 from switchboard.providers import hooks, screens
 from switchboard.providers.base import (
@@ -73,7 +73,7 @@ class Claude(Provider):
         *("CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_MESSAGING_SOCKET"),
         "CLAUDE_CODE_MESSAGING_TOKEN",
     )
-    has_tools = takes_control_turns = can_fork = can_be_read_only = True
+    has_tools = takes_control_turns = confirms_claims = can_fork = can_be_read_only = True
     unexplained = TurnOutcome.INTERRUPTED
 
     def invocation(self, plan: Plan) -> Invocation:
@@ -192,6 +192,9 @@ def _settings(plan: Plan, own: dict[str, Any]) -> dict[str, Any]:
         groups.setdefault(name, []).append({"hooks": handlers})
     holding = {"type": "command", "command": plan.hook(HookMode.CALL), "timeout": 30}
     groups["PreToolUse"].append({"matcher": f"mcp__{SERVER}__.*", "hooks": [holding]})
+    recording = {"type": "command", "command": plan.hook(HookMode.RECORD), "timeout": 30}
+    claimed = {"matcher": f"mcp__{SERVER}__{CLAIM_TOOL}", "hooks": [recording]}
+    groups.setdefault("PostToolUse", []).append(claimed)
     own.setdefault("permissions", {}).setdefault("allow", []).append(f"mcp__{SERVER}")
     return own | {"disableAllHooks": False, "disableAgentView": True}
 

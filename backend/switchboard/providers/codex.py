@@ -58,7 +58,7 @@ class Codex(Provider):
         *("CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"),
     )
     watch = Watch.TITLE
-    has_tools = takes_control_turns = can_fork = can_be_read_only = True
+    has_tools = takes_control_turns = confirms_claims = can_fork = can_be_read_only = True
     unexplained = TurnOutcome.FAILED
     wake_limit = 25.0  # it looks at its queue every ten seconds
 

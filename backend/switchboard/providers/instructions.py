@@ -27,4 +27,5 @@ for your parent. After task_push, task_complete_return or task_back, end your tu
 happens then. Pass park_safe=true only if nothing you left running writes to the checkout.
 
 The message "{SENTENCE}" comes from Switchboard on the user's behalf, whether as a prompt, as \
-added context or as an automatic notification. Do as it says at once."""
+added context or as an automatic notification. Do as it says at once. If a call to one of these \
+tools fails to connect, make it again: a repeat is safe."""

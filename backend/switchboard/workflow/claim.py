@@ -40,7 +40,7 @@ class Claim(Struct, frozen=True):
 async def claim(host: Host, frame: Frame, *, by_agent: bool) -> Claim:
     """The caller holds the lock, and has just observed the frame."""
     launch = host.state.launches.get(frame.id)
-    turn = f"{launch.id} {launch.activity.turn}" if launch and by_agent else ""
+    turn = launch.turn if launch and by_agent else ""
     last = await payloads.last_claimed(host.store, frame.id)
     under_way = host.state.turn_under_way(frame.id)
     if last and turn and last.claimed_in == turn and not under_way:

@@ -5,9 +5,10 @@ import os
 from switchboard.model.activity import Event, EventKind, TurnOutcome
 from switchboard.model.frames import Frame, Session
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import SENTENCE, ControlTurn, TurnState
+from switchboard.model.payloads import SENTENCE, ControlTurn, PayloadKind, TurnState
 from switchboard.model.recoveries import Cause
 from switchboard.model.transitions import Hold, Step, TransitionState
+from switchboard.providers.table import PROVIDERS
 from switchboard.store import frames, launches, payloads, recoveries, results, transitions
 from switchboard.store.database import Transaction
 from switchboard.workflow.host import Host
@@ -30,9 +31,24 @@ async def of_events(
         return
     if turn and turn.state is TurnState.STARTED and not launch.activity.running:
         await uncertain(change, frame, turn, "ended its turn without claiming what waits for it")
-    await of_turn_end(host, change, frame, all(end is TurnOutcome.COMPLETED for end in ends))
+    completed = all(end is TurnOutcome.COMPLETED for end in ends)
+    await of_turn_end(host, change, frame, completed)
+    if launch.activity.claiming and PROVIDERS[launch.kind].confirms_claims:
+        await _take_back_claim(host, change, frame, launch, completed)
     if not in_sight(host, frame):
         await frames.add_news(change, frame)
+
+
+async def _take_back_claim(
+    host: Host, change: Transaction, frame: Frame, launch: Launch, completed: bool
+) -> None:
+    """The claim was stored, but its answer never reached the agent: we died in between, say."""
+    payload = await payloads.last_claimed(host.store, frame.id)
+    if not payload or payload.claimed_in != launch.turn or launch.activity.running:
+        return
+    if completed or payload.kind is not PayloadKind.HANDOFF:  # else its synthesis has failed
+        turn = await payloads.add_turn(change, await payloads.offer(change, payload))
+        await uncertain(change, frame, turn, "did not receive the message that it asked for")
 
 
 async def of_turn_end(host: Host, change: Transaction, frame: Frame, completed: bool) -> None:
