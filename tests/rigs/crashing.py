@@ -14,7 +14,7 @@ import os, sys
 LOOKING = ("tmux list-", "tmux show-", "tmux display-message", "tmux capture-pane")
 
 def step(event, arguments):
-    if event != "switchboard.step" or arguments[0].startswith(LOOKING):
+    if event not in EVENTS or str(arguments[0]).startswith(LOOKING):
         return
     frame = sys._getframe()
     while frame.f_back and "/workflow/" not in frame.f_code.co_filename:
@@ -37,8 +37,10 @@ if "switchboard_app.backend" in sys.orig_argv:
 class Crashes:
     """Make it before the backend starts. `killed_at` names each step that was fatal."""
 
-    def __init__(self, instance) -> None:
-        (instance.root / "sitecustomize.py").write_text(_HOOK)
+    def __init__(self, instance, also=()) -> None:
+        """The audit events in `also` count as steps too."""
+        events = "switchboard.step", *also
+        (instance.root / "sitecustomize.py").write_text(f"EVENTS = {events!r}{_HOOK}")
         instance.env["PYTHONPATH"] = str(instance.root)
         self._api = instance.api
         self._steps = instance.home / "steps"
@@ -57,13 +59,13 @@ class Crashes:
                 return self.killed_at[-1]
         return None
 
-    def at_each_step(self):
+    def at_each_step(self, stride: int = 1):
         """Yields `(number, armed)` until the block run `with armed` gets through alive."""
-        for number in count(1):
+        for number in count((stride + 1) // 2, stride):
             before = len(self.killed_at)
             yield number, self._armed(number)
             if len(self.killed_at) == before:
-                assert number > 1, "the operation has no step"
+                assert number > stride, "the operation has no step"
                 return
 
     @contextmanager

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from switchboard.checkouts import repository
 from switchboard.model.activity import Activity
 from switchboard.model.launches import Launch
+from switchboard.workflow import worktrees
 from switchboard.workflow.host import Host
 
 _PAUSE = 0.3  # so that git does not compete with the switch that follows a turn
@@ -34,7 +34,7 @@ async def _count(host: Host) -> None:
     while checkout := next(iter(host.uncounted), None):
         host.uncounted[checkout] = False
         try:
-            changes = await repository.changes(checkout)
+            changes = await worktrees.changes(host, checkout)
         finally:
             if host.uncounted.pop(checkout):  # asked for again meanwhile
                 host.uncounted[checkout] = True
