@@ -18,7 +18,15 @@ from switchboard.store import frames, launches, payloads, recoveries, results
 from switchboard.store.database import Transaction
 from switchboard.terminal import panes
 from switchboard.terminal.control import Gone, Refused
-from switchboard.workflow import consequences, containers, focus, observe, tracking, worktrees
+from switchboard.workflow import (
+    consequences,
+    containers,
+    focus,
+    observe,
+    projection,
+    tracking,
+    worktrees,
+)
 from switchboard.workflow.host import Host
 
 # Closing the pane hangs up on the agent. These follow, so many seconds later.
@@ -119,6 +127,8 @@ async def _finish(host: Host, launch: Launch) -> None:
     if launch.generation == host.tmux.generation:
         host.leftovers[launch.pane] = launch.id
     tracking.forget(host, launch)
+    if ended := await frames.get(host.store, launch.frame):
+        projection.follow(host, ended)
 
 
 async def _how_it_ended(host: Host, launch: Launch) -> str | None:
