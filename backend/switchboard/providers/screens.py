@@ -16,10 +16,10 @@ def unstyled(row: str) -> str:
     return _STYLE.sub("", row)
 
 
-def before_start(launch: Launch, signs: Signs) -> Reading:
+def before_start(launch: Launch, signs: Signs, patience: float = _SILENCE) -> Reading:
     """The reading of a program that has not yet spoken. Its first dialogs fire no hook."""
     if _CHOICE.search(signs.screen):
         asked = re.search(r"[A-Z][^.?\n]*\?", signs.screen)
         return Reading(Pulse.DIALOG, detail=one_line(asked[0]) if asked else "A start-up question")
-    silent = abs(signs.now - launch.created_at) > _SILENCE
+    silent = abs(signs.now - launch.created_at) > patience
     return Reading(Pulse.UNKNOWN if silent else Pulse.STARTING)

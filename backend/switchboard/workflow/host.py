@@ -68,6 +68,7 @@ class Process:
     title: str = ""
     title_since: float = 0.0
     look_at: float | None = None  # when to look again, though nothing has stirred
+    stirred_at: float = 0.0
     exited: bool = False
     stop_began: float | None = None
     jobs: set[int] = field(default_factory=set)  # processes whose end is being watched for

@@ -19,19 +19,16 @@ from switchboard.workflow.host import Host
 
 UNSTARTED = Pulse.STARTING, Pulse.DIALOG, Pulse.UNKNOWN
 _GATE_LIMIT = 15.0
-_LONGEST_START = 120  # after this, only a hook or a status tells that it is up
+_LONGEST_START = 120  # after so long with no sign, only a hook or a status tells that it is up
 
 
 async def unobserved(host: Host) -> None:
     """Observe whatever has stirred, and whatever is at a point that nothing would announce."""
-    now = time.time()
     for launch in list(host.state.launches.values()):
         process = host.processes.get(launch.frame)
         due = process and process.look_at is not None and process.look_at <= time.monotonic()
         if due or launch.frame in host.unobserved:
             await refresh(host, launch.frame)
-            if process and (pause := _next_look(host.state.launches[launch.frame], now)):
-                process.look_at = time.monotonic() + pause
         if process and process.look_at is not None:
             host.stir_in(process.look_at - time.monotonic())
     host.unobserved &= host.state.launches.keys()
@@ -39,6 +36,9 @@ async def unobserved(host: Host) -> None:
 
 async def refresh(host: Host, frame: str) -> None:
     """The caller holds the lock."""
+    process = host.processes.get(frame)
+    if process and frame in host.unobserved:
+        process.stirred_at = time.monotonic()
     host.unobserved.discard(frame)
     try:
         while (launch := host.state.launches.get(frame)) and await _observe(host, launch):
@@ -46,6 +46,9 @@ async def refresh(host: Host, frame: str) -> None:
     except BaseException:
         host.unobserved.add(frame)
         raise
+    if process and launch and (pause := _next_look(launch, time.monotonic() - process.stirred_at)):
+        process.look_at = time.monotonic() + pause
+        host.stir_in(pause)
 
 
 async def _observe(host: Host, launch: Launch) -> bool:
@@ -119,10 +122,10 @@ async def _read(host: Host, launch: Launch, provider: Provider) -> Reading | Non
     return provider.read(launch, launch.activity, signs)
 
 
-def _next_look(launch: Launch, now: float) -> float | None:
-    activity, age = launch.activity, abs(now - launch.created_at)
-    if activity.pulse in UNSTARTED and age < _LONGEST_START:
-        return max(0.25, age / 8)
+def _next_look(launch: Launch, quiet: float) -> float | None:
+    activity = launch.activity
+    if activity.pulse in UNSTARTED and quiet < _LONGEST_START:
+        return max(0.25, quiet / 8)
     if activity.running and activity.pulse is Pulse.IDLE:
         return folding.STATUS_LAG
     return None
