@@ -23,6 +23,7 @@ class ApiServer:
         self._installation = _installation()
         self._server: asyncio.Server | None = None
         self._answering: set[asyncio.Task[None]] = set()
+        self._never = asyncio.Event()  # a task that waits on nothing kept would be collected
 
     async def listen(self) -> None:
         self.close()
@@ -55,7 +56,7 @@ class ApiServer:
         except Exception as fault:
             writer.write(envelope.refusal(answering.explained(host, fault, "A request")))
         if host.leaving.is_set():  # its client takes the closing as the sign that we have gone
-            await asyncio.Future()
+            await self._never.wait()
         writer.close()
 
     async def _serve(
