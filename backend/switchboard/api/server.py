@@ -110,8 +110,10 @@ async def _hung_up(reader: asyncio.StreamReader) -> None:
 
 def _installation() -> object:
     """It changes when the package is installed again, whatever the version says."""
+    # Installers write this list anew. uv links a file that has not changed from its cache.
+    libraries = os.path.dirname(os.path.dirname(limits.__file__))
     with suppress(OSError):
-        found = os.stat(limits.__file__)
+        found = os.stat(f"{libraries}/swbctl-{VERSION}.dist-info/RECORD")
         return found.st_ino, found.st_mtime_ns
     return None
 
