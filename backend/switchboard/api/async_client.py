@@ -77,15 +77,21 @@ class AsyncClient:
         self, line: bytes, start: bool
     ) -> AsyncIterator[tuple[bytes, asyncio.StreamReader]]:
         """The first reply, and where others come. Leaving, even by cancellation, hangs up."""
-        for replaced in (False, True):
-            reader, writer = await self._connect(start or replaced)
+        for again in (False, True):
+            reader, writer = await self._connect(start)
             with closing(writer):
                 writer.write(line)
-                reply = await _read_line(reader)
-                if replaced or not reply.startswith(connection.OUTDATED):
+                try:
+                    reply = await reader.readline()
+                except OSError:  # a reset: the backend died without reading the request
+                    if not again:
+                        continue
+                    reply = b""
+                if again or not reply.startswith(connection.OUTDATED):
                     yield reply, reader
                     return
                 await _read_line(reader)  # the end of the old backend
+                start = True
 
     async def _connect(self, start: bool) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         try:

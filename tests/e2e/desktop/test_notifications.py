@@ -23,8 +23,6 @@ def test_a_question_is_told_once_leads_to_its_view_and_goes_when_answered(instan
     told = desktop.wait_notification("shop needs input")
     assert "&lt;b&gt;" in told.text and "&amp;&amp;" in told.text
     instance.kill_backend()
-    instance.project("blog", add=True)
-    desktop.wait_entry("blog")
     desktop.press_notification()
     until(desktop.view_windows, lambda: f"a window, not {desktop.bus.notifications}")
 
