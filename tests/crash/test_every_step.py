@@ -55,7 +55,7 @@ def asked_again(desk, frame: str) -> int:
 
 
 def test_an_agents_push(desk, crashes):
-    for number, armed in crashes.at_each_step():
+    for number, armed in crashes.at_each_named_step():
         child = f"shop/t{number}"
         desk.hold("shop", before=f"push t{number} 'Brief {number}'", gate=number)
         with armed:
@@ -74,7 +74,7 @@ def test_an_agents_push(desk, crashes):
 
 def test_an_agents_return(desk, crashes):
     turns = 0
-    for number, armed in crashes.at_each_step():
+    for number, armed in crashes.at_each_named_step():
         child = desk.child(f"t{number}")["name"]
         desk.hold(child, before=f"complete 'Handoff {number}'", after="say Last words", gate=number)
         with armed:
@@ -95,7 +95,7 @@ def test_an_agents_return(desk, crashes):
 
 
 def test_a_persons_push_that_is_asked_for_again(desk, crashes):
-    for number, armed in crashes.at_each_step():
+    for number, armed in crashes.at_each_named_step():
         push = TaskPush(f"t{number}", "Brief", frame="shop", background=True)
         with armed:
             desk.do(push)
@@ -111,7 +111,7 @@ def test_a_persons_push_that_is_asked_for_again(desk, crashes):
 
 def test_a_queued_prompt(desk, crashes):
     turns = 0
-    for number, armed in crashes.at_each_step():
+    for number, armed in crashes.at_each_named_step():
         send, request = PromptSend(f"[[say Answer {number}]]", "shop"), str(uuid4())
         with armed:
             desk.do(send, request_id=request)
@@ -128,7 +128,7 @@ def test_a_queued_prompt(desk, crashes):
 def test_starting_and_stopping(desk, crashes):
     desk.turn("shop", "hello")
     session = desk.frame("shop")["session"]
-    for _, armed in crashes.at_each_step():
+    for _, armed in crashes.at_each_named_step():
         with armed:
             desk.do(FrameStop("shop"))
             desk.do(FrameStart("shop"))
@@ -141,7 +141,7 @@ def test_starting_and_stopping(desk, crashes):
 
 
 def test_a_new_frame_going_back_and_closing(desk, crashes):
-    for _, armed in crashes.at_each_step():
+    for _, armed in crashes.at_each_named_step():
         with armed:
             child = desk.do(FrameNew("shop", here=True))
             desk.do(TaskBack(child.id, confirm=True))
@@ -157,7 +157,7 @@ def test_a_new_frame_going_back_and_closing(desk, crashes):
 
 def test_cancelling(desk, crashes):
     desk.hold("shop")
-    for _, armed in crashes.at_each_step():
+    for _, armed in crashes.at_each_named_step():
         desk.do(TaskPush("Fix", "Brief", frame="shop"))
         with armed:
             desk.do(TaskCancel("shop"))
@@ -168,7 +168,7 @@ def test_cancelling(desk, crashes):
 def test_making_changing_and_closing_a_view(desk, crashes):
     pid = desk.frame("shop")["pid"]
     desk.do(ProjectAdd(str(desk.instance.project("blog"))))
-    for _, armed in crashes.at_each_step():
+    for _, armed in crashes.at_each_named_step():
         with armed:
             desk.do(ViewEnter(project="blog"))
             desk.do(FrameMove("blog", "shop"))
@@ -186,7 +186,7 @@ def test_making_changing_and_closing_a_view(desk, crashes):
 
 def test_the_first_entry_which_starts_tmux(instance, desk):
     crashes, folder = Crashes(instance), str(instance.project())
-    for _, armed in crashes.at_each_step():
+    for _, armed in crashes.at_each_named_step():
         instance.run("status")
         with armed:
             desk.do(ViewEnter(project=folder))

@@ -11,9 +11,8 @@ from itertools import count
 from pathlib import Path
 
 import psutil
-from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import HealthCheck, Phase, assume, given, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from switchboard.api.requests import backend, checkouts, frames, projects, tasks, views
 from switchboard.errors import SwitchboardError
@@ -25,17 +24,32 @@ from tests.rigs.instance import Instance
 from tests.rigs.waiting import until
 
 STEPS = int(os.environ.get("MODEL_STEPS", "600"))
+DAY = 300
 MOST_FRAMES = 9
 
 # Rules pick by index, so that what is drawn never depends on timing.
 pick = st.integers(0, 59)
 fault = st.sampled_from([None, None, None, "missing", "doubled", "late"])
-one_in = lambda many: st.integers(1, many).map(lambda drawn: drawn == many)  # noqa: E731
+RULES = []
 
 
-class Workday(RuleBasedStateMachine):
+def one_in(many: int):
+    return st.sampled_from([False] * (many - 1) + [True])
+
+
+def rule(**arguments):
+    """A day is drawn whole before it is run. Hypothesis's own state machines draw as they go, and
+    leave most rules out of most runs, which suits many cheap runs and not a few long ones."""
+
+    def add(method):
+        RULES.append(st.tuples(st.just(method.__name__), st.fixed_dictionaries(arguments)))
+        return method
+
+    return add
+
+
+class Workday:
     def __init__(self, root: Path, tally: Counter) -> None:
-        super().__init__()
         self.tally, self.numbers = tally, count()
         self.instance = instance = Instance(root)
         self.crashes = Crashes(instance)
@@ -237,10 +251,11 @@ class Workday(RuleBasedStateMachine):
                 server.kill()
                 self.tally["tmux lost"] += 1
 
-    @invariant()
-    def sound(self):
+    def step(self, name: str, arguments: dict) -> None:
+        getattr(self, name)(**arguments)
         self.tally["steps"] += 1
-        assert until(lambda: self.do(backend.BackendCheck()), "a check").problems == []
+        if self.tally["steps"] % 3 == 0:  # a check puts things right, so not after every step
+            assert until(lambda: self.do(backend.BackendCheck()), "a check").problems == []
         self.look()
         assert sum(times - 1 for times in self.claimed.values()) <= self.retried, self.claimed
         assert all(path.read_text() == text for path, text in self.work.items())
@@ -249,7 +264,7 @@ class Workday(RuleBasedStateMachine):
         titles = Counter(frame.title for frame in self.status.frames)
         assert set(titles.values()) == {1}
 
-    def teardown(self):
+    def close(self):
         """Whatever was accepted is stored once. Only a cancelled push leaves no trace."""
         self.tally["crashes"] += bool(self.crashes.disarm())
         try:
@@ -264,17 +279,24 @@ class Workday(RuleBasedStateMachine):
 
 def test_no_sequence_of_operations_faults_and_crashes_breaks_an_invariant(tmp_path_factory):
     tally = Counter()
-    rules = settings(
+    days = st.lists(st.one_of(RULES), min_size=DAY, max_size=DAY)
+
+    @settings(
         max_examples=2,
-        stateful_step_count=400,
         phases=[Phase.generate],
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
+    @given(days)
+    def live_through(day):
+        assume(len({name for name, _ in day}) > len(RULES) / 2)
+        with closing(Workday(tmp_path_factory.mktemp("day"), tally)) as workday:
+            for name, arguments in day:
+                workday.step(name, arguments)
+
     for number in count(int(os.environ.get("MODEL_SEED", "1")) * 10_000):
-        machine = seed(number)(lambda: Workday(tmp_path_factory.mktemp("day"), tally))
-        run_state_machine_as_test(machine, settings=rules)
+        seed(number)(live_through)()
         print(number, dict(tally), flush=True)
         if tally["steps"] >= STEPS:
             break

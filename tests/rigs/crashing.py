@@ -7,7 +7,8 @@ from switchboard.api.requests.backend import BackendStatus
 from switchboard.errors import SwitchboardError
 from tests.rigs.waiting import until
 
-# The file holds the number of the fatal step, and then the name of each step taken.
+# The file's first line gives the fatal step: by its number, or as the first whose name is not among
+# those listed. Each step taken adds its name.
 _HOOK = """
 import os, sys
 
@@ -23,10 +24,14 @@ def step(event, arguments):
     try:
         with open(os.path.expanduser("~/steps"), "r+") as file:
             fatal, *taken = file.read().splitlines()
-            print(f"{module}.{frame.f_code.co_name}: {arguments[0]}", file=file)
+            name = f"{module}.{frame.f_code.co_name}: {arguments[0]}"
+            name += " again" * (name in taken)
+            due = len(taken) + 1 == int(fatal) if fatal.isdigit() else name not in fatal.split("|")
+            dies = due and "killed" not in taken
+            print(name + "\\nkilled" * dies, file=file)
     except FileNotFoundError:
         return
-    if len(taken) + 1 == int(fatal):
+    if dies:
         os.kill(os.getpid(), 9)
 
 if "switchboard_app.backend" in sys.orig_argv:
@@ -46,16 +51,16 @@ class Crashes:
         self._steps = instance.home / "steps"
         self.killed_at: list[str] = []
 
-    def arm(self, step: int) -> None:
+    def arm(self, step: int | str) -> None:
         (draft := self._steps.with_suffix(".new")).write_text(f"{step}\n")
         draft.replace(self._steps)
 
     def disarm(self) -> str | None:
         """The step at which the backend was killed, if it came that far."""
         with suppress(FileNotFoundError):
-            fatal, *taken = self._steps.replace(f"{self._steps}.old").read_text().splitlines()
-            if len(taken) >= int(fatal):
-                self.killed_at.append(taken[int(fatal) - 1])
+            taken = self._steps.replace(f"{self._steps}.old").read_text().splitlines()
+            if "killed" in taken:
+                self.killed_at.append(taken[taken.index("killed") - 1])
                 return self.killed_at[-1]
         return None
 
@@ -68,14 +73,22 @@ class Crashes:
                 assert number > stride, "the operation has no step"
                 return
 
+    def at_each_named_step(self):
+        """The same by name, for an operation whose steps mingle with those of an agent's hooks."""
+        for number in count(1):
+            yield number, self._armed("|".join(self.killed_at))
+            if len(self.killed_at) < number:
+                assert number > 1, "the operation has no step"
+                return
+
     @contextmanager
-    def _armed(self, step: int):
+    def _armed(self, step: int | str):
         self.arm(step)
         try:
             with surviving():
                 yield
         finally:
-            print(f"step {step}: {self.disarm() or 'survived'}")
+            print("killed at", self.disarm() or "no step")
         eventually(lambda: self._api.call(BackendStatus()), "a backend")
 
 
