@@ -1,0 +1,109 @@
+"""Status where no hook tells: dialogs at the start, menus, and work left running.
+
+Esc, a denied permission, an API error and a crash are in the providers' conformance suite.
+"""
+
+import pytest
+
+from switchboard.api.requests.frames import FrameStart, FrameStop, FrameWait
+from switchboard.api.requests.projects import ProjectAdd
+from switchboard.api.requests.tasks import PromptSend
+from tests.rigs.desk import Desk
+from tests.rigs.script import SENTENCE
+from tests.rigs.waiting import until
+
+both = pytest.mark.parametrize("provider", ["claude", "codex"])
+
+
+@both
+def test_a_question_of_trust_needs_input_and_nothing_is_typed_into_it(instance, agents, provider):
+    agents.use(provider)
+    desk = Desk(instance)
+    desk.do(ProjectAdd(str(instance.project(trusted=False))))
+    desk.do(FrameStart("shop"))
+    assert "?" in desk.wait("shop", status="needs-input")["line"]
+
+    assert "question" in desk.do(PromptSend("[[say Trusted]]", "shop")).reason
+    assert desk.do(FrameWait("shop")).status == "needs-input"
+    assert SENTENCE not in instance.screen("shop")
+
+    terminal = instance.terminal("shop")
+    terminal.wait_for("rust")
+    if provider == "claude":  # its default is to exit
+
+        def chosen():
+            terminal.press("Down") if terminal.find("❯ No") else None
+            return terminal.find("❯ Yes")
+
+        until(chosen, "the answer yes")
+    terminal.answer("Yes, I trust" if provider == "claude" else "Trust this folder")
+    desk.wait("shop", status="ready", line="Trusted")
+    assert desk.recoveries() == []
+
+
+@both
+def test_a_reopened_agent_that_must_log_in_needs_input(instance, agents, provider):
+    agents.use(provider)
+    desk = Desk(instance)
+    desk.open()
+    desk.do(PromptSend("[[say Hello]]", "shop"))
+    desk.wait("shop", status="ready", line="Hello")
+    desk.do(FrameStop("shop"))
+
+    if provider == "claude":  # it asks whether to use a key that it has not seen
+        instance.env["ANTHROPIC_API_KEY"] = "another-dummy"
+    else:
+        with open(instance.home / ".codex/config.toml") as file:
+            config = file.read().replace(
+                'env_key = "SCRIPTED_API_KEY"', "requires_openai_auth = true"
+            )
+        (instance.home / ".codex/config.toml").write_text(config)
+    desk.do(PromptSend("[[say Later]]", "shop"))
+    desk.do(FrameStart("shop"))
+
+    assert desk.wait("shop", status="needs-input")["queued"] == 1
+    assert SENTENCE not in instance.screen("shop")
+
+
+def test_a_menu_and_a_shell_mode_get_no_text_and_background_work_is_seen_to_end(person):
+    instance, terminal = person.instance, person.terminal
+    person.ask("shop", "say Hello", "Hello")
+
+    terminal.type("!")
+    terminal.type("touch spoilt")
+    terminal.wait_for("touch spoilt")
+    person.do(PromptSend("[[say Woken]]", "shop"))
+    person.wait("shop", status="ready", line="Woken")
+    assert terminal.find("touch spoilt")
+    assert not (instance.root / "projects/shop/spoilt").exists()
+    terminal.press("C-u", "BSpace")
+    terminal.wait_gone("touch spoilt")
+
+    waiting = "until [ -e ~/stop ]; do sleep 0.1; done"
+    terminal.submit(f"background '{waiting}' then push Fix '[[say Begun]]'")
+    assert "until" in person.wait("shop", status="needs-input")["notice"]
+    (instance.home / "stop").touch()
+    person.arrive("shop/fix", "Begun")
+
+    terminal.submit("/model")
+    terminal.wait_for("Select")
+    person.do(PromptSend("[[say After the menu]]", "shop/fix"))
+    assert terminal.find("Select")
+    terminal.answer("Select", "Escape")
+    person.arrive("shop/fix", "After the menu")
+    assert person.recoveries() == []
+
+
+def test_a_side_chat_of_codex_is_not_followed(sit_down):
+    person = sit_down("codex")
+    person.ask("shop", "say Hello", "Hello")
+    session = person.frame("shop")["session"]
+
+    person.terminal.submit("/side")
+    person.terminal.wait_for("Side")
+    person.terminal.submit("a passing question")
+    person.terminal.wait_for("Done.")
+
+    person.wait("shop", status="ready")
+    frame = person.frame("shop")
+    assert (frame["session"], frame["earlier_sessions"], frame["line"]) == (session, [], "Hello")
