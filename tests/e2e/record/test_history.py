@@ -20,6 +20,7 @@ from switchboard.api.requests.record import (
 from switchboard.api.requests.tasks import PromptSend
 from switchboard.errors import BadInput, Blocked
 from tests.rigs.transcripts import append, claude_file, reply, turn
+from tests.rigs.waiting import until
 
 
 def ask(instance, frame, steps):
@@ -146,6 +147,22 @@ def test_start_up_and_lists_never_read_a_log(instance):
     assert instance.api.call(FrameWait("shop")).answer == "hello"
     assert instance.error("frame", "log", "--frame", "shop", status=1)["code"] == "store_unusable"
     rename("hidden", "items")
+
+
+def test_what_no_hook_announced_is_found_after_a_crash_and_after_the_agent_ends(instance):
+    instance.start()
+    ask(instance, "shop", "say hello")
+    [path] = instance.home.glob(".claude/projects/*/*.jsonl")
+    assert said(instance, "shop")[-1] == "completed"
+    instance.kill_backend()
+    append(path, reply("walrus"))
+    until(lambda: instance.api.call(Search("walrus")), "the words from before the crash")
+
+    instance.api.call(PromptSend("[[hold]]", "shop"))
+    until(lambda: "[[hold]]" in said(instance, "shop"), "the turn to begin")
+    append(path, reply("penguin"))
+    instance.run("frame", "stop", "--frame", "shop")
+    until(lambda: instance.api.call(Search("penguin")), "its last words")
 
 
 def test_a_long_transcript_is_read_to_its_end_once_though_the_backend_is_killed(instance):
