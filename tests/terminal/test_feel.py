@@ -53,12 +53,14 @@ def test_keys_pastes_focus_colour_clipboard_links_mouse_and_size_pass_through(tm
     terminal.wait(lambda: terminal.cell(x + 4, y).bg != "default", "the selection to show")
     terminal.type(f"\x1b[<0;{x + 6};{y + 1}m")
     terminal.wait(lambda: clipboard("Exact").search(terminal.raw), "the selection")
+    terminal.wait(lambda: terminal.cell(x + 4, y).bg == "default", "the selection to end")
     shop.prints("\r\n" * 40 + "Far below")
     terminal.wait_gone("Exact link")
     for _ in range(6):
         terminal.click((60, 5), button=64)
     terminal.wait_for("Exact link")
-    terminal.press("q")
+    shop.prints("\x1b[3J")  # the history goes, at which `r` would crash some versions
+    terminal.press("r", "q")
     shop.prints("\x1b[?1000h\x1b[?1006h Takes the mouse")
     terminal.wait_for("Takes the mouse")
     terminal.click((39, 4), button=64)

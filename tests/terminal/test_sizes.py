@@ -55,6 +55,17 @@ def test_the_smallest_terminal_can_set_the_size_instead(instance, probe, enter):
     shop.has_size(69, 19)
 
 
+def test_a_terminal_squeezed_to_a_sliver_harms_no_agent(probe, enter):
+    shop, terminal = probe(), enter()
+    terminal.wait_for("Alt+s sidebar")
+    terminal.resize(1, 2)
+    shop.has_size(8, 1)
+    shop.prints("修复\x1b[K")
+    terminal.resize(120, 36)
+    shop.has_size(85, 35)
+    terminal.wait_for("Alt+s sidebar")
+
+
 def test_the_mode_keeps_the_agent_and_its_zoom_and_a_dead_sidebar_comes_back(
     tmux, instance, probe, enter
 ):

@@ -28,7 +28,8 @@ _RESHAPING = re.compile(
     r"|(new|kill|next|previous|last|select|link|unlink|move|swap|rename|find|split|rotate|respawn"
     r"|resize)-?w(indow)?|(kill|swap|join|move|break|respawn|new|split)-?p(ane)?"
     r"|(select|next|prev|previous)-?l(ayout)?|(switch-client|switchc)(?= +-[^T])|source(-file)?"
-    r"|synchronize-panes|customize-mode|select-pane +-[de])\b"
+    r"|synchronize-panes|customize-mode|select-pane +-[de]"
+    r"|refresh-from-pane)\b"  # which can crash the server once the history has shrunk
 )
 # What these go on to run cannot be seen. Copy mode needs them for searching and copying.
 # A `run-shell` that only waits is part of selecting a word.

@@ -3,7 +3,7 @@
 from switchboard import charset
 from switchboard.terminal.commands import Command, line
 from switchboard.terminal.keys import SEARCH_KEY
-from switchboard.terminal.options import SHAPE, when_reshaped
+from switchboard.terminal.options import when_reshaped
 from switchboard.terminal.panes import Role
 from switchboard.terminal.windows import Window
 
@@ -51,7 +51,7 @@ def fitting(window: Window, width: int) -> list[Command]:
             *[("resize-pane", "-Z", "-t", window.target)] * (narrow or by_user),
             _mark(window, "narrow", narrow),
         ]
-    shape = "set-option", "-wF", "-t", window.target, "@swb_shape", SHAPE
+    shape = "set-option", "-w", "-t", window.target, "@swb_shape", window.shape  # as it was seen
     return [*commands, *_keeping(window, width), _mark(window, "width", width), shape]
 
 
@@ -66,8 +66,12 @@ def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Co
 def _keeping(window: Window, width: int) -> list[Command]:
     """tmux shares a resize among the panes, and then tells them no other size for 250 ms. So
     before it gets to that, resize the window and put the sidebar right."""
-    resize: list[Command] = [("resize-window", "-A"), ("set-option", "-wu", "window-size")]
-    alone = "if-shell", "-F", "#{==:#{session_attached},1}", line(resize)
+    automatic = line([("set-option", "-wu", "window-size")])
+    # A wide character in a pane of one column crashes some versions.
+    sliver = f"#{{e|<|:#{{window_width}},{LEAST_WINDOW}}}"
+    floor = "if-shell", "-F", sliver, line([("resize-window", "-x", LEAST_WINDOW)]), automatic
+    resize = line([("resize-window", "-A"), floor])
+    alone = "if-shell", "-F", "#{==:#{session_attached},1}", resize, automatic
     roomy = f"#{{e|>=|:#{{window_width}},{max(3 * width, _LEAST_BESIDE)}}}"
     beside = f"#{{&&:#{{==:#{{window_panes}}#{{window_zoomed_flag}},20}},{roomy}}}"
     keep = "if-shell", "-F", beside, line([("resize-pane", "-t", "{left}", "-x", width)])

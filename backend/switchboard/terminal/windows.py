@@ -9,7 +9,7 @@ from switchboard.terminal.panes import Pane, Role
 from switchboard.terminal.server import Server
 
 _ABOUT = (
-    f"#{{window_width}},#{{@swb_width}},#{{window_zoomed_flag}},#{{==:{SHAPE},#{{@swb_shape}}}},"
+    f"{SHAPE},#{{window_width}},#{{@swb_width}},#{{window_zoomed_flag}},#{{==:{SHAPE},#{{@swb_shape}}}},"
     "#{@swb_narrow},#{@swb_zoom},#{session_windows}"
 )
 
@@ -19,6 +19,7 @@ class Window(Struct, frozen=True):
     slot: Pane | None  # the agent, a shell or the placeholder
     sidebar: Pane | None
     strangers: list[Pane]
+    shape: str
     width: int
     sidebar_width: int  # the configured one, when the sidebar was last sized
     zoomed: bool
@@ -40,7 +41,7 @@ async def look(server: Server, view: str) -> Window | None:
     except Refused:
         return None
     found = [panes.parse(row) for row in rows]
-    width, sidebar_width, *flags, windows = about.split(",")
+    shape, width, sidebar_width, *flags, windows = about.split(",")
     slot = next((pane for pane in found if pane.role not in ("", Role.SIDEBAR)), None)
     sidebar = next((pane for pane in found if pane.role == Role.SIDEBAR), None)
     strangers = [pane for pane in found if not pane.role]
@@ -52,6 +53,7 @@ async def look(server: Server, view: str) -> Window | None:
         slot,
         sidebar,
         strangers,
+        shape,
         int(width),
         int(sidebar_width or 0),
         *(flag == "1" for flag in flags),

@@ -7,7 +7,7 @@ from swbctl.navigator import commands, wording
 from swbctl.navigator.actions import moving
 from swbctl.navigator.actions.recoveries import VERBS, Repair, dismiss, repair
 from swbctl.navigator.kit.canvas import rule
-from swbctl.navigator.kit.cells import Line, clean, flow, spread
+from swbctl.navigator.kit.cells import Line, cells, clean, flow, length, spread
 from swbctl.navigator.kit.dialogs import Reader
 from swbctl.navigator.kit.document import words
 from swbctl.navigator.kit.keys import Key, hint
@@ -180,4 +180,7 @@ def _facts(frame: FrameInfo | None, width: int) -> Line:
         return []
     traits = {"read-only": frame.read_only, "container": frame.container, "fenced": frame.fenced}
     text = " · ".join([clean(frame.provider), *(name for name, has in traits.items() if has)])
-    return spread([(QUIET, f" {text}")], wording.usage(frame.usage), width - 1)
+    usage = wording.usage(frame.usage)
+    while usage and length(usage) + cells(text) + 3 > width:
+        usage.pop()
+    return spread([(QUIET, f" {text}")], usage, width - 1)
