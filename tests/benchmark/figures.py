@@ -62,6 +62,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def replace_section(page: Path, section: str, text: str) -> None:
     """Rewrite what lies between `<!-- SECTION -->` and `<!-- end -->`."""
     between = re.compile(rf"(?<=<!-- {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    rewritten, found = between.subn(lambda _: f"{text}\n", page.read_text("utf-8"))
+    rewritten, found = between.subn(lambda _: f"{text}\n", page.read_text("utf-8"), count=1)
     assert found == 1, f"{page} has no section {section}"
     page.write_text(rewritten, "utf-8")

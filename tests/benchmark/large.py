@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from switchboard.api.requests.frames import FrameNew
 from switchboard.api.requests.projects import ProjectAdd
+from switchboard.api.requests.record import Search
 from switchboard.api.requests.views import ViewEnter
 from switchboard.model.frames import Frame, FrameOutcome, FrameState
 from switchboard.store import words
@@ -43,6 +44,7 @@ def fill(instance: Instance, size: Size) -> None:
         instance.run("backend", "stop")
         with closing(sqlite3.connect(instance.paths.store)) as database, database:
             _write_history(database, workspaces, size)
+        call(Search(COMMON_WORD), timeout=600)  # it indexes the titles that were written
     for project in reversed(projects):
         call(ViewEnter(project=project, start=True))
     places = itertools.islice(itertools.cycle(projects[1:]), size.live - size.views)

@@ -18,7 +18,7 @@ _OPENED = {
     " ": ("menu", "Rename"),
     "?": ("help", "Anywhere"),
     "v": ("details", "Checkout"),
-    "i": ("result", "Result"),
+    "i": ("result", "y copy"),
     "o": ("log", "Log"),
     "d": ("diff", "Changes"),
     "p": ("composer", "Queue a prompt"),
@@ -122,7 +122,9 @@ def _changing(visit: Visit) -> Iterator[tuple[str, float]]:
     visit.keys("j")
     visit.on_shown("p", "Queue a prompt")
     visit.keys("Hello")
-    yield "queue a prompt", visit.keys("\r", '"Hello"', shown(status="ready", queued=0))
+    yield "queue a prompt", visit.keys("\r")
+    visit.terminal.wait_for('"Hello"')
+    until(shown(status="ready", queued=0), "the prompt's answer")
     yield "stop an agent", visit.agree("S", "Stop this agent?", shown(status="stopped"))
     yield "resume an agent", visit.on_shown("n", "? for shortcuts", child)
     yield "suspend", visit.agree("z", "Suspend?", shown(suspended=True, status="stopped"))

@@ -5,6 +5,7 @@ import os
 import random
 import shlex
 import shutil
+import subprocess
 import tempfile
 import time
 from contextlib import suppress
@@ -112,6 +113,14 @@ class Stage:
         # With a time limit, `subprocess` would poll for the exit.
         self.instance.execute(*command, timeout=None, **options)
         return time.perf_counter() - began
+
+    def first_line(self, *command) -> float:
+        began = time.perf_counter()
+        with subprocess.Popen(command, env=self.instance.env, stdout=subprocess.PIPE) as process:
+            assert process.stdout.readline()
+            taken = time.perf_counter() - began
+            process.terminate()
+        return taken
 
     def echo(self) -> float:
         taken = self.keystroke("¤", lambda: "¤" in self.terminal.text)

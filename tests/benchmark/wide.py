@@ -10,9 +10,9 @@ from tests.benchmark.failures import Failures
 from tests.benchmark.stage import Stage
 
 EMPTY = large.Size(views=1, live=1, closed=0, items=0)
-ROUNDS = 3
+ROUNDS = 3  # a median of three drops the round that loads the code
 TOURS = {
-    "commands": commands.tour,
+    "commands": commands.Tour,
     "tools": tools.tour,
     "navigator": navigator.tour,
     "tray": tray.tour,
@@ -22,7 +22,7 @@ TOURS = {
 def table(tours: Iterable[str], failures: Failures, quick: bool, history: float) -> str:
     views, live, history = (3, 10, history / 20) if quick else (20, 200, history)
     size = large.Size(views, live, int(5000 * history), int(1_000_000 * history))
-    empty, full = (_times(each, tours, failures, 1 if quick else ROUNDS) for each in (EMPTY, size))
+    empty, full = _times(size, tours, failures, 1 if quick else ROUNDS)
     rows = []
     for what in empty | full:
         both = [times.get(what) for times in (empty, full)]
@@ -33,14 +33,16 @@ def table(tours: Iterable[str], failures: Failures, quick: bool, history: float)
     return f"{drawn}\n\nLarge is {size}. Not timed: {untimed}."
 
 
-def _times(size: large.Size, tours: Iterable[str], failures: Failures, rounds: int) -> dict:
+def _times(size: large.Size, tours: Iterable[str], failures: Failures, rounds: int) -> list[dict]:
+    """The medians on an empty instance, and on one of that size. The two take turns."""
     print(f"Making an instance with {size}", file=sys.stderr)
-    samples = defaultdict(list)
-    with failures.of("the instance"), Stage() as stage:
-        large.fill(stage.instance, size)
+    samples = defaultdict(list), defaultdict(list)
+    with failures.of("the whole"), Stage() as empty, Stage() as full:
+        large.fill(empty.instance, EMPTY)
+        large.fill(full.instance, size)
         for tour in tours:
             with failures.of(tour):
-                for _ in range(rounds):
+                for stage, taken in [*zip((empty, full), samples, strict=True)] * rounds:
                     for what, seconds in TOURS[tour](stage):
-                        samples[what].append(seconds)
-    return {what: median(seconds) for what, seconds in samples.items()}
+                        taken[what].append(seconds)
+    return [{what: median(seconds) for what, seconds in each.items()} for each in samples]
