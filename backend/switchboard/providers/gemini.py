@@ -79,10 +79,10 @@ class Gemini(Provider):
 
     def invocation(self, plan: Plan) -> Invocation:
         arguments = list(plan.command)
-        if plan.resume:
+        if plan.resume and transcripts.is_of(plan.resume, plan.checkout):
             arguments += ["--resume", plan.resume.uuid]
-        elif plan.fork:
-            arguments += ["--session-file", plan.fork.transcript or ""]
+        elif earlier := plan.resume or plan.fork:  # a copy, under a new id
+            arguments += ["--session-file", earlier.transcript or ""]
         own_options = plan.environment.get("NODE_OPTIONS", "")
         preload = re.sub(r'["\\]', r"\\\g<0>", plan.folder.file(_PRELOAD))
         variables = {"NODE_OPTIONS": f'--require "{preload}" {own_options}'}
@@ -108,7 +108,7 @@ class Gemini(Provider):
         # Its title and its start hook say "ready" under a start-up dialog too.
         up = activity.heard_at or activity.pulse in (Pulse.IDLE, Pulse.BUSY, Pulse.WAITING)
         if not up and not (activity.pid and _BOX.search(signs.screen) and _has_history(signs)):
-            return screens.before_start(launch, signs)
+            return screens.before_start(launch, signs, patience=60)
         background = gemini_hooks.left_running(launch, signs.folder)
         if pulse := _PULSES.get(signs.title[:1]):
             return Reading(pulse, signs.title_since, background=background)

@@ -1,6 +1,7 @@
 """OpenCode. A plugin in the launch's folder gives it our tools, and reports its turns."""
 
 import json
+import os
 import re
 from contextlib import suppress
 from itertools import pairwise
@@ -43,6 +44,7 @@ _READING_ONLY = {
 # With any plugin, it shows nothing until it has tried to install its plugin library from npm.
 _IMPATIENT = {"npm_config_fetch_retries": "0", "npm_config_fetch_timeout": "10000"}
 _BOX_FOOT = "╹"
+_NO_CONVERSATION = "Ask anything…"  # the placeholder of its first screen
 
 
 class _Report(Struct):
@@ -62,6 +64,7 @@ class _Status(Struct):
     pulse: Pulse
     since: float
     jobs: list[Command]
+    given: str = ""  # the conversation that it was asked to resume or fork
 
 
 class OpenCode(Provider):
@@ -85,10 +88,12 @@ class OpenCode(Provider):
         variables[_CONFIG] = _config(plan)
         launch = {
             "server": SERVER,
+            "checkout": os.path.realpath(plan.checkout),
             "url": plan.tools_url,
             "instructions": plan.instructions,
             "store": transcripts.store(plan.environment),
             "resume": plan.resume and plan.resume.uuid,
+            "fork": bool(plan.fork),
             "agent": _flag(arguments, "--agent"),
             "model": _flag(arguments, "--model", "-m"),
             "agents": {_READER: _READING_ONLY} if plan.read_only else {},
@@ -124,13 +129,13 @@ class OpenCode(Provider):
     def read(self, launch: Launch, activity: Activity, signs: Signs) -> Reading:
         # The plugin is loaded before there is a screen to type into.
         up = activity.heard_at or activity.pulse in (Pulse.IDLE, Pulse.BUSY, Pulse.WAITING)
-        if up or _BOX_FOOT in signs.screen:
-            with suppress(OSError, msgspec.DecodeError):
-                written = Path(signs.folder, _STATUS).read_bytes()
-                status = msgspec.json.decode(written, type=_Status)
+        with suppress(OSError, msgspec.DecodeError):
+            status = msgspec.json.decode(Path(signs.folder, _STATUS).read_bytes(), type=_Status)
+            loading = status.given and f"┃  {_NO_CONVERSATION}" in signs.screen
+            if up or (_BOX_FOOT in signs.screen and not loading):
                 jobs = tuple(job for job in status.jobs if glue.is_job(launch, job.pid))
                 return Reading(status.pulse, status.since, background=jobs)
-        return screens.before_start(launch, signs)
+        return screens.before_start(launch, signs, patience=60)
 
     def box(self, launch: Launch, session: Session | None, capture: Capture) -> Box:
         """Never EMPTY: the box looks the same in shell mode, and nothing need be typed."""
@@ -143,7 +148,7 @@ class OpenCode(Provider):
         for row in reversed(rows[: feet[-1] - 1]):  # the row above the foot names the model
             if row[edge : edge + 1] != "┃":
                 break
-            if (text := row[edge + 1 : width].strip()) and not text.startswith("Ask anything…"):
+            if (text := row[edge + 1 : width].strip()) and not text.startswith(_NO_CONVERSATION):
                 return Box.TEXT
         return Box.UNKNOWN
 

@@ -25,6 +25,7 @@ class Manner:
     pause: float = 0.0  # an Enter that comes sooner after a paste is taken as part of it
     wakes: bool = True  # it can be given a turn while its box holds a draft
     open_rig: bool = False  # its rig steers a sub-agent too, and keeps whole requests
+    worktree_question: str = ""  # what it asks in a worktree of a trusted repository
 
 
 MANNERS = {
@@ -37,6 +38,7 @@ MANNERS = {
         "GEMINI.md",
         pause=0.3,
         wakes=False,
+        worktree_question="Do you trust the files in this folder?",
         open_rig=True,
     ),
     "opencode": Manner(

@@ -97,8 +97,11 @@ def a_new_conversation_is_followed_and_resumed(seat):
 def a_fork_has_the_history_under_a_session_of_its_own(seat):
     instance = seat.instance
     instance.run("frame", "fork", "--frame", "shop", "--title", "Other", "--worktree")
-    instance.wait_frame("shop/other", status="ready")
     instance.run("prompt", "send", "--frame", "shop/other", "[[run pwd]]")
+    if question := seat.manner.worktree_question:
+        instance.wait_frame("shop/other", status="needs-input", line=question, queued=1)
+        seat.terminal.answer(question)
+    instance.wait_frame("shop/other", queued=0, timeout=90)
 
     forked = instance.frame("shop/other")
     assert seat.ended("shop/other")["answer"] == f"Got: {forked['checkout']}"

@@ -26,7 +26,7 @@ function keepFromChildren() {
 }
 
 // It takes an Enter that comes within 40 ms of a paste for a part of it. So whatever follows our
-// own sentence is held back, in two steps, to let it draw between its timer and ours.
+// own sentence is held back until its timer has run and it has drawn the result.
 function spaceOutControlTurns() {
   const pasted = `\x1b[200~${fs.readFileSync(path.join(__dirname, "sentence"))}\x1b[201~`;
   const push = process.stdin.push.bind(process.stdin);
@@ -42,9 +42,19 @@ function spaceOutControlTurns() {
     if (start < 0) return push(chunk, encoding);
     held = [chunk.subarray(start + pasted.length)];
     const wanted = push(chunk.subarray(0, start + pasted.length));
-    setTimeout(() => setTimeout(() => setImmediate(release), 60), 60);
+    whenSettled(release);
     return wanted;
   };
+}
+
+// A fixed pause is too short on a busy machine, so wait for two spells with little to do.
+function whenSettled(then, spells = 2, deadline = Date.now() + 3000) {
+  if (!spells || Date.now() > deadline) return then();
+  const before = performance.eventLoopUtilization();
+  setTimeout(() => {
+    const quiet = performance.eventLoopUtilization(before).active < 10;
+    whenSettled(then, quiet ? spells - 1 : 2, deadline);
+  }, 50);
 }
 
 // Told that its pane has lost the focus, it stops drawing its cursor, which is the only sign that

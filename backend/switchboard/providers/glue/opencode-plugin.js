@@ -5,14 +5,16 @@ import { join } from "node:path";
 
 const file = (name) => join(import.meta.dirname, name);
 const launch = JSON.parse(readFileSync(file("launch.json"), "utf8"));
+const directory = launch.checkout;
 const token = process.env.SWB_TOKEN;
 // The variables that are this launch's alone, with what the agent's commands get instead.
-const restored = { ...JSON.parse(process.env.SWB_REPLACED), SWB_REPLACED: null, SWB_TOKEN: null };
+const replaced = JSON.parse(process.env.SWB_REPLACED || "{}");
+const restored = { ...replaced, SWB_REPLACED: null, SWB_TOKEN: null };
 const prefix = `${launch.server}_`;
 
-// OpenCode sets its plugins up again when its settings change. All of this outlives that.
+// OpenCode sets its plugins up for each folder, and again when its settings change.
+// All of this outlives that.
 let client;
-let directory;
 let session; // the frame's conversation
 let turn = "";
 let running = false;
@@ -20,6 +22,8 @@ let outcome;
 let answer = { message: "", parts: new Map() };
 let jobs = [];
 let published;
+let awaited = launch.resume || launch.fork; // the conversation asked for is not yet in place
+let given; // that conversation, or its fork
 const busy = new Set(); // sessions, those of sub-agents too
 const questions = new Map(); // the session of each open one
 
@@ -33,10 +37,10 @@ function report(kind, fields, mode = "record") {
 
 function publish() {
   const pulse = questions.size ? "waiting" : running || busy.size ? "busy" : "idle";
-  if (pulse === published || !existsSync(file("nudge"))) return;
+  if (awaited || pulse === published || !existsSync(file("nudge"))) return;
   published = pulse;
   jobs = jobs.filter((job) => existsSync(`/proc/${job.pid}`));
-  const status = JSON.stringify({ pulse, since: Date.now() / 1000, jobs });
+  const status = JSON.stringify({ pulse, since: Date.now() / 1000, jobs, given });
   writeFileSync(file("status.new"), status, { mode: 0o600 });
   renameSync(file("status.new"), file("status.json"));
   writeFileSync(file("nudge"), "\n", { flag: "r+" }); // so opened, a pipe needs no reader
@@ -49,10 +53,26 @@ function follow(id, resumed) {
 
 const describe = async (id) => (await client.session.get({ path: { id } })).data;
 
+const isHere = (folder) => `${folder}/`.startsWith(`${directory}/`);
+
+// A conversation works in the folder that it was begun in, and so does its fork, wherever
+// OpenCode is started. That may be another frame's checkout.
+async function bringHere(sessionID) {
+  given = sessionID;
+  const known = await describe(sessionID);
+  if (known && !isHere(known.directory)) {
+    const body = { sessionID, destination: { directory }, moveChanges: false };
+    await client._client.post({ url: "/experimental/control-plane/move-session", body });
+  }
+  awaited = false;
+  publish();
+}
+
 function observe({ type, properties: about }) {
   const own = about.sessionID === session;
   if (type === "session.created" && !about.info.parentID && / \(fork #\d+\)$/.test(about.info.title)) {
     follow(about.info.id, true);
+    if (awaited) bringHere(session);
   } else if (type === "session.status") {
     if (about.status.type === "idle") settle(about.sessionID);
     else busy.add(about.sessionID);
@@ -129,10 +149,14 @@ async function awaitWakeUp() {
 
 function begin() {
   for (const [name, value] of Object.entries(restored)) {
+    if (name === "OPENCODE_CONFIG_CONTENT") continue; // it names this plugin, at each setting up
     if (value) process.env[name] = value;
     else delete process.env[name];
   }
-  if (launch.resume) follow(launch.resume, true);
+  if (launch.resume) {
+    follow(launch.resume, true);
+    bringHere(session);
+  }
   publish();
   awaitWakeUp();
 }
@@ -184,9 +208,14 @@ const hooks = {
 };
 
 export const Switchboard = async (input) => {
-  const first = !directory;
-  directory ??= input.directory;
-  if (input.directory === directory) client = input.client;
+  if (!token) return {}; // an OpenCode that the frame's own has started
+  const first = !client;
+  if (first || input.directory === directory) client = input.client;
   if (first) begin();
-  return hooks;
+  if (isHere(input.directory)) return hooks;
+  const guarded = async (prompt, output) => {
+    if (prompt.sessionID === given) throw new Error(`This conversation is not in ${directory}.`);
+    return hooks["chat.message"](prompt, output);
+  };
+  return { ...hooks, "chat.message": guarded };
 };

@@ -59,6 +59,15 @@ def folder_of(environment: Mapping[str, str]) -> Path:
     return Path(environment.get("GEMINI_CLI_HOME") or environment.get("HOME", "/"), ".gemini")
 
 
+def is_of(session: Session, folder: str) -> bool:
+    """Gemini CLI finds a session only from the very folder in which it was begun."""
+    try:
+        marker = Path(session.transcript or "").parent.with_name(".project_root")
+        return Path(marker.read_text("utf-8").strip()).resolve() == Path(folder).resolve()
+    except (OSError, ValueError):
+        return True
+
+
 def begun_in(folder: str, environment: Mapping[str, str]) -> Iterator[Conversation]:
     for marker in folder_of(environment).glob("tmp/*/.project_root"):
         with suppress(OSError, ValueError):
