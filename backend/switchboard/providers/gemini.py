@@ -150,6 +150,8 @@ def _manifest(plan: Plan) -> dict[str, object]:
         "headers": {"Authorization": f"Bearer ${{{CAPABILITY}}}"},
         "timeout": 3_700_000,
     }
+    if command := plan.tools_command:
+        server = {"command": command[0], "args": command[1:], "timeout": server["timeout"]}
     return {
         "name": SERVER,
         "version": VERSION,

@@ -43,6 +43,11 @@ _READING_ONLY = {
 }
 # With any plugin, it shows nothing until it has tried to install its plugin library from npm.
 _IMPATIENT = {"npm_config_fetch_retries": "0", "npm_config_fetch_timeout": "10000"}
+_GUARDED = (
+    *("opencode.json", "opencode.jsonc", "config.json", "tui.json", "AGENTS.md", "package.json"),
+    "node_modules",
+    *(f"{name}{s}" for name in ("plugin", "tool", "agent", "command", "skill") for s in ("", "s")),
+)
 _BOX_FOOT = "╹"
 _NO_CONVERSATION = "Ask anything…"  # the placeholder of its first screen
 
@@ -90,6 +95,7 @@ class OpenCode(Provider):
             "server": SERVER,
             "checkout": os.path.realpath(plan.checkout),
             "url": plan.tools_url,
+            "command": plan.tools_command,
             "instructions": plan.instructions,
             "store": transcripts.store(plan.environment),
             "resume": plan.resume and plan.resume.uuid,
@@ -104,8 +110,9 @@ class OpenCode(Provider):
     def belongings(self, environment: Environment) -> Belongings:
         config = environment.get("XDG_CONFIG_HOME") or Path(environment.get("HOME", "/"), ".config")
         named = map(environment.get, ("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"))
-        guarded = str(Path(config, "opencode")), *filter(None, named)
-        return Belongings((str(transcripts.folder_of(environment)),), guarded)
+        own = Path(config, "opencode")  # it does not start unless it can write here
+        guarded = *(str(own / name) for name in _GUARDED), *filter(None, named)
+        return Belongings((str(transcripts.folder_of(environment)), str(own)), guarded)
 
     def can_resume(self, session: Session) -> bool:
         return transcripts.exists(session)

@@ -165,7 +165,10 @@ const hooks = {
   event: async ({ event }) => observe(event),
   config: async (config) => {
     const headers = { Authorization: `Bearer ${token}` };
-    const tools = { type: "remote", url: launch.url, headers, oauth: false, timeout: 3_700_000 };
+    const way = launch.command
+      ? { type: "local", command: launch.command }
+      : { type: "remote", url: launch.url, headers, oauth: false };
+    const tools = { ...way, timeout: 3_700_000 };
     config.mcp = { ...config.mcp, [launch.server]: tools };
     config.permission = { ...config.permission, [`${prefix}*`]: "allow" };
     config.agent = { ...config.agent, ...launch.agents };
