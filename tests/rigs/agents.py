@@ -7,6 +7,7 @@ from tests.rigs import claude, codex, gemini, opencode
 from tests.rigs.script import Ask, Obedient, Script
 from tests.rigs.waiting import until
 
+_LOOPBACK = "127.0.0.1,localhost"
 # By program name. A rig has `Model(script)`, with `url` and `asks`, and
 # `environment(home, url, trusted)`.
 RIGS = {
@@ -55,5 +56,8 @@ class Agents(ExitStack):
 
     def _configure(self) -> None:
         instance = self._instance
+        # An agent that tried its maker's host would meet a proxy that refuses it.
+        for name, value in ("https_proxy", self.models["gemini"].url), ("no_proxy", _LOOPBACK):
+            instance.env |= {name: value, name.upper(): value}
         for name, rig in RIGS.items():
             instance.env |= rig.environment(instance.home, self.models[name].url, instance.trusted)

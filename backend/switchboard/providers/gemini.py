@@ -36,10 +36,10 @@ _MESSAGE = re.compile(r"^ ?[>✦] \S", re.M)
 _HOOKS = {
     "SessionStart": {"start": ""},
     "BeforeAgent": {"prompt": ""},
-    "BeforeTool": {"record": "", "delegate": "^invoke_agent$", "guard": f"^mcp_{SERVER}_"},
-    "AfterTool": {"record": "", "rejoin": "^invoke_agent$", "jobs": "^run_shell_command$"},
-    "Notification": {"record": ""},
-    "AfterAgent": {"record": ""},
+    "BeforeTool": {"busy": "", "delegate": "^invoke_agent$", "guard": f"^mcp_{SERVER}_"},
+    "AfterTool": {"busy": "", "rejoin": "^invoke_agent$", "jobs": "^run_shell_command$"},
+    "Notification": {"waiting": ""},
+    "AfterAgent": {"idle": ""},
 }
 _POLICY = f'[[rule]]\ntoolName = "*"\nmcpName = "{SERVER}"\ndecision = "allow"\npriority = 999\n'
 _WRITERS = ["run_shell_command", "write_file", "replace"]
@@ -113,8 +113,9 @@ class Gemini(Provider):
         if pulse := _PULSES.get(signs.title[:1]):
             return Reading(pulse, signs.title_since, background=background)
         # The user has turned the title off. That leaves the hooks, which say nothing of Esc.
-        pulse = Pulse.BUSY if activity.running and not activity.ending else Pulse.IDLE
-        return Reading(Pulse.WAITING if activity.question else pulse, background=background)
+        with suppress(OSError, ValueError):
+            pulse = Pulse(Path(signs.folder, "pulse").read_text().strip())
+        return Reading(pulse or Pulse.IDLE, background=background)
 
     def box(self, launch: Launch, session: Session | None, capture: Capture) -> Box:
         row = capture.rows[capture.cursor_y]  # the hidden cursor follows the drawn one

@@ -4,6 +4,8 @@ exec 2>/dev/null
 umask 077
 event=$(cat)
 
+note() { echo "$1" >"$folder/pulse.$$" && mv "$folder/pulse.$$" "$folder/pulse"; }
+
 report() { # MODE, and whether to report only the session
     read -r turn <"$folder/turn"
     printf '{"pid":%s,"turn":"%s","binds":%s,"hook":%s}' "$PPID" "$turn" "$2" "$event" |
@@ -26,6 +28,7 @@ prompt)
     fi
     rm -f "$folder"/delegated.*
     echo $$ >"$folder/turn"
+    note busy
     report prompt false
     ;;
 delegate)
@@ -48,7 +51,8 @@ guard)
         printf '{"decision": "deny", "reason": "%s"}' "$refusal"
     fi
     ;;
-*)
+busy | waiting | idle)
+    note "$1"
     report record false
     ;;
 esac

@@ -1,0 +1,36 @@
+"""What is peculiar to Gemini CLI, on the real program."""
+
+import json
+
+
+def test_a_conversation_from_another_folder_goes_on_with_no_title_and_in_vim_mode(instance, agents):
+    agents.use("gemini")
+    folder = instance.project("shop", {"web/page.html": ""}, add=True)
+    instance.execute("gemini", "-p", "old talk", cwd=folder / "web", timeout=90)
+    path = instance.home / ".gemini/settings.json"
+    settings = json.loads(path.read_text()) | {"ui": {"hideWindowTitle": True}}
+    settings["general"]["vimMode"] = True
+    path.write_text(json.dumps(settings))
+
+    (found,) = instance.json("frame", "adopt", cwd=folder)
+    assert (found["provider"], found["title"]) == ("gemini", "old talk")
+    frame = instance.json("frame", "adopt", "--session", found["session"], "--here", cwd=folder)
+    for prompt, answer in ("run pwd", f"Got: {folder}"), ("say again", "again"):
+        instance.run("prompt", "send", "--frame", frame["id"], f"[[{prompt}]]")
+        assert (
+            instance.json("frame", "wait", "--frame", frame["id"], timeout=90)["answer"] == answer
+        )
+    assert agents.asks[-1].prompts[0] == "old talk"
+    assert agents.asks[-1].conversation == instance.frame(frame["id"])["session"]
+
+
+def test_a_child_that_exits_before_it_can_be_prompted_gives_the_view_back(instance):
+    broken = {"kind": "gemini", "command": ["sh", "-c", "echo no such flag; exit 3"]}
+    instance.configure(profiles={"broken": broken})
+    parent = instance.start("shop")
+    push = "task", "push", "--frame", "shop", "--title", "Fix", "--brief", "B"
+    instance.run(*push, "--provider", "broken", status=None)
+
+    (recovery,) = instance.wait_status(lambda status: status["recoveries"], "a recovery")
+    assert "no such flag" in recovery["message"]
+    assert instance.json("view", "list")[0]["frame"] == parent["id"]
