@@ -6,7 +6,16 @@ from switchboard.model.callers import Caller
 from switchboard.model.frames import Frame
 from switchboard.model.recoveries import Cause
 from switchboard.store import recoveries
-from switchboard.workflow import ending, enter, environment, launching, lookup, orders, preparing
+from switchboard.workflow import (
+    ending,
+    enter,
+    environment,
+    health,
+    launching,
+    lookup,
+    orders,
+    preparing,
+)
 from switchboard.workflow.host import Host, Order, operation
 
 _START_PATIENCE = 8.0
@@ -24,6 +33,7 @@ async def start(
         frame = lookup.still_open(host, frame)
         if frame.id not in host.state.launches:
             preparing.check_made(host, frame)
+            health.check_present(host, frame)  # before the view moves
         elif fresh or provider not in (None, frame.profile):
             message = f"{frame.name} is running {frame.profile}."
             raise Blocked("running", message, "Stop it first, with `swbctl frame stop`.")
