@@ -85,6 +85,7 @@ async def serve(host: Host, listener: socket.socket) -> None:
     config.load()
     http = uvicorn.Server(config)
     http.lifespan = config.lifespan_class(config)
+    http.server_state.default_headers = config.encoded_headers  # as its main loop would
     async with sessions.run():
         await http.startup(sockets=[listener])  # not `serve`, which wakes ten times a second
         await asyncio.Future()
