@@ -17,6 +17,7 @@ def test_nothing_moves_until_the_turn_ends_and_a_repeat_makes_nothing_more(desk)
     assert desk.frame("shop")["transition"]["state"] == "prepared"
     assert desk.do(TaskClaim("shop/fix")).kind is None
     desk.refused(TaskPush("Other", "Brief", frame="shop"), "already_prepared", 3)
+    desk.refused(TaskPush("Below", "Brief", frame="shop/fix"), "push_prepared", 3)
 
     desk.instance.release()
     desk.wait("shop/fix", status="ready", queued=0, foreground=True)

@@ -77,6 +77,7 @@ def _check_request(host: Host, caller: Caller | None, parent: Frame, asked: Push
 
 def _check_parent(host: Host, parent: Frame, asked: Push) -> None:
     children.check_room(host, parent)
+    preparing.check_made(host, parent)
     lookup.folder(Caller(), parent.checkout)
     if not asked.background:
         preparing.check_nothing_prepared(host, parent)

@@ -83,9 +83,9 @@ async def _survey(host: Host) -> None:
     for pane in found:
         if pane.role == Role.SHELL:
             _keep_shell(host, pane)
-        elif pane.role == Role.AGENT and pane.launch not in live:
-            host.leftovers[pane.id] = pane.launch
-        elif pane.role == Role.TRIAL and pane.launch not in host.trials:
+        elif (pane.role == Role.AGENT and pane.launch not in live) or (
+            pane.role == Role.TRIAL and pane.launch not in host.trials
+        ):
             host.leftovers[pane.id] = pane.launch
         elif pane.held and pane.role in (Role.PLACEHOLDER, Role.SIDEBAR):
             host.leftovers[pane.id] = ""
