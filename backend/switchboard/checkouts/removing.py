@@ -10,12 +10,15 @@ import shutil
 import stat
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from switchboard.checkouts import history, unsaved
 from switchboard.checkouts.git import Git
 from switchboard.model.worktrees import Worktree
+
+_DOOMED = ".deleting-"
 
 
 def set_aside(worktree: Worktree) -> None:
@@ -57,12 +60,19 @@ async def delete(worktree: Worktree) -> None:
     await asyncio.to_thread(delete_folder, _doomed(worktree))
 
 
+def half_deleted(home: str) -> list[str]:
+    """The ids of their frames."""
+    names = os.listdir(home) if os.path.isdir(home) else []
+    return [name.removeprefix(_DOOMED) for name in names if name.startswith(_DOOMED)]
+
+
 def delete_folder(path: str) -> None:
     shutil.rmtree(path, ignore_errors=True)
     if os.path.isdir(path) and not os.path.islink(path):  # Go makes its caches read-only
         for folder, _, _ in os.walk(path):
             os.chmod(folder, stat.S_IRWXU)
-        shutil.rmtree(path)
+        with suppress(FileNotFoundError):  # another thread is deleting it too
+            shutil.rmtree(path)
 
 
 def _rename(old: str, new: str) -> None:
@@ -76,4 +86,4 @@ def _aside(worktree: Worktree) -> str:
 
 
 def _doomed(worktree: Worktree) -> str:
-    return os.path.join(os.path.dirname(worktree.path), f".deleting-{worktree.id}")
+    return os.path.join(os.path.dirname(worktree.path), _DOOMED + worktree.id)

@@ -3,6 +3,7 @@
 import logging
 import time
 
+from switchboard.checkouts import removing
 from switchboard.errors import SwitchboardError
 from switchboard.model.worktrees import WorktreeState
 from switchboard.store import checkpoints as stored_checkpoints
@@ -34,6 +35,9 @@ async def _repair(host: Host, began: float) -> None:
         except (SwitchboardError, OSError) as error:
             log.warning("%s was not repaired: %s", worktree.path, error)
     await suspend.finish(host)
+    for frame in removing.half_deleted(worktrees.home(host)):
+        if (gone := await stored.get(host.store, frame)) and gone.state is WorktreeState.REMOVED:
+            await removing.delete(gone)
 
 
 async def _restore(host: Host, project: str, checkpoint_id: str) -> None:

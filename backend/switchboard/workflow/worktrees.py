@@ -165,11 +165,11 @@ async def _finish(host: Host, git: Git, worktree: Worktree) -> list[str]:
     try:
         async with host.git_locks[worktree.project]:
             await removing.unregister(git, worktree)
-        await removing.delete(worktree)
     except OSError as error:
         return [f"{error.filename} could not be deleted: {error.strerror}"]
     async with host.store.transaction() as change:
         await worktrees.end_removal(change, worktree)
+    host.spawn(removing.delete(worktree))  # a large one can take a minute
     host.publish()
     return []
 
