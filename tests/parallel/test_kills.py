@@ -5,70 +5,43 @@ A run tries a spread of the steps; SWITCHBOARD_EVERY_STEP=1 tries each of them.
 
 import os
 import shutil
-from contextlib import suppress
-from itertools import count
 
 import pytest
 
 from switchboard.api.requests import checkouts, tasks
-from switchboard.errors import SwitchboardError
+from tests.parallel.conftest import Shop
 from tests.parallel.test_checkpoints import WORK, state
+from tests.rigs.crashing import Crashes
 from tests.rigs.waiting import until
 
-# Steps are commits, renamings, tmux commands, the end of each git command, and deletions.
-KILLER = """
-import os, sys
-FUSE = os.path.expanduser("~/fuse")
-STEPS = "switchboard.step", "switchboard.program", "shutil.rmtree"
-
-def burn(event, arguments):
-    try:
-        if event in STEPS:
-            if not (left := os.path.getsize(FUSE) - 1):
-                os.unlink(FUSE)
-                os.kill(os.getpid(), 9)
-            os.truncate(FUSE, left)
-    except FileNotFoundError:
-        pass
-
-if "switchboard_app.backend" in sys.orig_argv:
-    sys.addaudithook(burn)
-"""
 EVERY_STEP = bool(os.environ.get("SWITCHBOARD_EVERY_STEP"))
 pytestmark = pytest.mark.timeout(3600 if EVERY_STEP else 180)
 
 
 @pytest.fixture
-def instance(instance):
-    (instance.root / "sitecustomize.py").write_text(KILLER)
-    instance.env["PYTHONPATH"] = str(instance.root)
-    return instance
+def crashes(instance):
+    """The end of each git command, and each deletion of a folder, is a step too."""
+    return Crashes(instance, also=("switchboard.program", "shutil.rmtree"))
 
 
 @pytest.fixture
-def rounds(instance):
+def shop(instance, crashes):
+    return Shop(instance)
+
+
+@pytest.fixture
+def rounds(instance, crashes):
     """Gives a way to make a request that is killed a little later each round, until none is."""
-    fuse, fell = instance.home / "fuse", []
 
     def each_round(stride: int):
-        for steps in count(1) if EVERY_STEP else count(stride // 2, stride):
+        for step, armed in crashes.at_each_step(1 if EVERY_STEP else stride):
 
-            def attempt(request, steps=steps):
-                fuse.write_bytes(b"-" * steps)
-                with suppress(SwitchboardError, ConnectionError):
+            def attempt(request, armed=armed):
+                with armed:
                     instance.api.call(request)
-                try:
-                    fuse.unlink()
-                    fell.append(False)
-                except FileNotFoundError:
-                    fell.append(True)
-                until(lambda: instance.run("status", status=None).returncode == 0, "a backend")
 
-            yield steps, attempt
+            yield step, attempt
             assert instance.json("backend", "check")["problems"] == []
-            if not fell[-1]:
-                assert len(fell) > 1, "it was never killed"
-                return
 
     return each_round
 
