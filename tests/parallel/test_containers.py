@@ -4,6 +4,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from switchboard.api.requests.checkouts import RecentMounts
+from switchboard.errors import BadInput
 from tests.parallel.test_background import answer, told
 from tests.rigs.waiting import until
 
@@ -82,12 +84,12 @@ def test_a_removed_container_is_lost_or_recoverable_and_an_ended_one_is_not(inst
     assert instance.frame(task["id"])["health"] == "ok"
 
 
-@pytest.mark.parametrize("kind", ["claude", "codex"])
+@pytest.mark.parametrize("kind", ["claude", "codex", "gemini", "opencode"])
 def test_hooks_and_tools_work_with_no_network_and_after_a_restart(
     instance, agents, shop, podman, kind
 ):
     profile = podman.profile(agents, kind)
-    task = shop.push(brief="[[report First]]", provider=profile, container=True)
+    task = shop.push(brief="[[report First]]", provider=profile, container=True, worktree=False)
     instance.wait_frame("shop", queued=1)
     instance.wait_frame(task["id"], status="ready")
     instance.kill_backend()
@@ -114,3 +116,13 @@ def test_what_a_container_cannot_be_given_is_refused(instance, shop):
         instance.error("container", "set", "--frame", "shop", *words, status=2)
     (only,) = instance.json("frame", "list")
     assert only["container"] is None
+
+
+def test_mount_sources_are_remembered_and_a_task_cannot_leave_its_parents_container(instance, shop):
+    for source in (shop.folder, instance.home, shop.folder):
+        instance.run("container", "set", "--frame", "shop", "--mount", f"{source}:/given:ro")
+    assert instance.api.call(RecentMounts()) == [str(shop.folder), str(instance.home)]
+    with pytest.raises(BadInput, match="No container image"):
+        shop.push()
+    instance.run("container", "set", "--frame", "shop", "--off")
+    assert shop.push()["container"] is None
