@@ -55,15 +55,17 @@ def test_the_smallest_terminal_can_set_the_size_instead(instance, probe, enter):
     shop.has_size(69, 19)
 
 
-def test_a_terminal_squeezed_to_a_sliver_harms_no_agent(probe, enter):
-    shop, terminal = probe(), enter()
-    terminal.wait_for("Alt+s sidebar")
-    terminal.resize(1, 2)
-    shop.has_size(8, 1)
-    shop.prints("修复\x1b[K")
+def test_a_terminal_squeezed_to_a_sliver_under_a_popup_harms_no_agent(probe, enter):
+    shop, terminal = probe(), enter("--mode", "direct")
+    terminal.wait_for("Probe in shop")
+    terminal.press("M-/")
+    terminal.wait_for("Find")
+    terminal.resize(3, 2)
+    shop.has_size(3, 1)
+    terminal.type("typed")
+    shop.gets("typed")
     terminal.resize(120, 36)
-    shop.has_size(85, 35)
-    terminal.wait_for("Alt+s sidebar")
+    shop.has_size(120, 35)
 
 
 def test_the_mode_keeps_the_agent_and_its_zoom_and_a_dead_sidebar_comes_back(

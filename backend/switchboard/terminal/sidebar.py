@@ -66,12 +66,14 @@ def selecting(window: Window, *, sidebar: bool, search: bool = False) -> list[Co
 def _keeping(window: Window, width: int) -> list[Command]:
     """tmux shares a resize among the panes, and then tells them no other size for 250 ms. So
     before it gets to that, resize the window and put the sidebar right."""
-    automatic = line([("set-option", "-wu", "window-size")])
-    # A wide character in a pane of one column crashes some versions.
-    sliver = f"#{{e|<|:#{{window_width}},{LEAST_WINDOW}}}"
-    floor = "if-shell", "-F", sliver, line([("resize-window", "-x", LEAST_WINDOW)]), automatic
-    resize = line([("resize-window", "-A"), floor])
-    alone = "if-shell", "-F", "#{==:#{session_attached},1}", resize, automatic
+    # tmux 3.3 crashes when a popup is drawn on a terminal that has no room inside its border.
+    sliver = "#{||:#{e|<=|:#{window_width},3},#{e|<=|:#{window_height},2}}"
+    resize: list[Command] = [
+        ("resize-window", "-A"),
+        ("set-option", "-wu", "window-size"),
+        ("if-shell", "-F", sliver, "display-popup -C"),
+    ]
+    alone = "if-shell", "-F", "#{==:#{session_attached},1}", line(resize)
     roomy = f"#{{e|>=|:#{{window_width}},{max(3 * width, _LEAST_BESIDE)}}}"
     beside = f"#{{&&:#{{==:#{{window_panes}}#{{window_zoomed_flag}},20}},{roomy}}}"
     keep = "if-shell", "-F", beside, line([("resize-pane", "-t", "{left}", "-x", width)])
