@@ -48,7 +48,7 @@ def pair(effort: Effort) -> Iterator[Row]:
         mine, its = in_turn(samples // 6, ours.flood, bare.flood)
         yield Row("Heavy output (4 MB)", mine, TMUX, its, 1.1)
         mine, its = ([ours.bytes_read_in_turn(lines)] for lines in (FLOOD_LINES, 0))
-        yield Row("Read by the backend meanwhile", mine, "no output", its, _SAME, BYTES)
+        yield Row("Read by the backend meanwhile", mine, "no output", its, unit=BYTES)
         mine, its = in_turn(samples * 2, ours.hook, ours.python)
         yield Row("One hook", mine, PYTHON, its, 1.5)
 

@@ -41,6 +41,7 @@ class Peer(Stage):
         for agent in range(agents):
             self._search(agent)
             self._to_menu()
+        self.terminal.wait(lambda: len(_ROW.findall(self.terminal.text)) >= min(agents, 2))
         self._rows = [int(agent) for agent in _ROW.findall(self.terminal.text)]
         self._to_agent()
 
@@ -71,10 +72,14 @@ class Peer(Stage):
 
     def keystroke(self, keys: str, condition) -> float:
         """A key that comes while it reloads its menu is lost. Only the next one is timed."""
-        for _ in range(3):
-            with suppress(AssertionError):
-                return super().keystroke(keys, condition, timeout=6)
+        on_menu = self._on_menu()
+        with suppress(AssertionError):
+            return super().keystroke(keys, condition, timeout=10)
+        assert on_menu == self._on_menu(), f"{keys!r} had another effect:\n{self.terminal.text}"
         return super().keystroke(keys, condition)
+
+    def _on_menu(self) -> bool:
+        return "Select a worktree" in self.terminal.text
 
     def _to_menu(self) -> float:
         return self.keystroke(_TO_MENU, lambda: _ROW.search(self.terminal.text))
@@ -89,5 +94,6 @@ class Peer(Stage):
         self.keystroke(name(agent), lambda: f"Search: {name(agent)}" in self.terminal.text)
         self.keystroke("\r", lambda: f"0 ❯ {name(agent)}" in self.terminal.text)
         self.forget_marks()
-        self.keystroke("0", lambda: not _ROW.search(self.terminal.text))
+        self.keystroke("0", lambda: not self._on_menu())
         self.mark("idle")  # not its screen, which a new session sometimes leaves blank
+        self.terminal.press("C-u")  # in case a slow key was taken for a lost one
