@@ -27,7 +27,7 @@ env = { work = "work" }
 work = "1"
 """,
     '[profiles]\n"NAME" = { kind = "claude" }\nother.kind = "codex"',
-    "\ufeffdefault_provider='NAME'\r\nprofiles.NAME.kind = 'claude'\r\nprofiles.NAME.env.A = '1'\r\n",
+    "\ufeffdefault_provider='NAME'\r\nprofiles.NAME.kind = 'claude'\r\nprofiles.NAME.env.A='1'\r\n",
 ]
 
 

@@ -6,6 +6,7 @@ from switchboard.api.requests.frames import FrameStop, FrameWait
 from switchboard.api.requests.projects import ProjectAdd
 from switchboard.api.requests.tasks import TaskCancel, TaskClaim, TaskContinue, TaskPush
 from switchboard.model.payloads import SENTENCE
+from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.waiting import until
 
 
@@ -164,3 +165,43 @@ def test_a_session_other_than_the_one_chosen_gets_no_brief(desk):
     desk.wait_recovery("wrong_session")
     desk.instance.wait_screen("shop/fix", "not_main_conversation")
     assert desk.frame("shop/fix")["queued"] == 1
+
+
+def test_what_cannot_be_shown_is_one_recovery_until_it_can(desk):
+    instance = desk.instance
+    swapping_fails = "set-option", "-s", "command-alias[99]", "swap-pane=has-session"
+    swapping_works = "set-option", "-su", "command-alias[99]"
+    instance.tmux(*swapping_fails)
+    desk.say("shop", "push Fix")
+
+    desk.wait_recovery("never_started")
+    assert (desk.shown(), desk.takes_input("shop"), desk.agents()) == ("shop", True, 1)
+    instance.tmux(*swapping_works)
+    instance.run("frame", "start", "--frame", "shop/fix")
+    desk.wait("shop/fix", status="ready", queued=0)
+    assert (desk.shown(), desk.control_turns("shop/fix"), desk.recoveries()) == ("shop/fix", 1, [])
+
+    instance.tmux(*swapping_fails)
+    instance.error("view", "focus", "--frame", "shop", status=1)
+    desk.wait_recovery("cannot_show")
+    instance.tmux(*swapping_works)
+    desk.check()
+    assert (desk.shown(), desk.agents(), desk.recoveries()) == ("shop", 2, [])
+
+
+def test_the_brief_is_withheld_from_a_child_that_has_lost_the_foreground(desk):
+    slow = ["sh", "-c", 'until [ -e ~/go ]; do sleep 0.05; done; exec "$@"', "sh", *FAKE_AGENT]
+    desk.instance.configure(profiles={"slow": {"kind": "claude", "command": slow}})
+    desk.do(TaskPush("Fix", "The brief", frame="shop", provider="slow"))
+    desk.show("shop", confirm=True)
+    desk.hold("shop")
+
+    (desk.instance.home / "go").touch()
+    desk.wait_recovery("uncertain_turn")
+    assert "checkout_busy" in desk.do(FrameWait("shop/fix")).answer
+    assert (desk.frame("shop/fix")["queued"], desk.takes_input("shop")) == (1, True)
+
+    desk.instance.release()
+    desk.do(FrameWait("shop"))
+    desk.do(TaskContinue("shop/fix"))
+    assert "The brief" in desk.do(FrameWait("shop/fix")).answer
