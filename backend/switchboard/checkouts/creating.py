@@ -14,6 +14,7 @@ from switchboard.model.worktrees import Worktree
 
 BRANCH_PREFIX = "task"
 _LONGEST_BRANCH_BYTES = 200
+_IN_PARALLEL = "-c", "checkout.workers=0", "-c", "checkout.thresholdForParallelism=1000"
 
 
 async def plan(
@@ -28,11 +29,10 @@ async def plan(
 ) -> Worktree:
     """A worktree in `home`, from the checkout that `git` is in. Nothing is made yet."""
     where = "--show-toplevel", "--path-format=absolute", "--git-common-dir"
-    places, start, current, branches = await asyncio.gather(
+    places, start, listing = await asyncio.gather(
         git.answer("rev-parse", *where),
         git.commit(base or "HEAD"),
-        git.branch(),
-        git.answer("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"),
+        git.answer("for-each-ref", "--format=%(HEAD)%(refname:lstrip=2)", "refs/heads"),
     )
     if not places:
         raise BadInput(
@@ -49,7 +49,9 @@ async def plan(
             "Make a first commit, or leave the worktree out.",
         )
     source, repository = places.split("\n")
-    taken = set((branches or "").split("\n"))
+    branches = (listing or "").split("\n")
+    taken = {line[1:] for line in branches}
+    current = next((line[1:] for line in branches if line.startswith("*")), None)
     name = names.slug(title).encode()[:96].decode(errors="ignore").strip("-")
     if branch:
         await _check(git, branch, taken)
@@ -95,7 +97,7 @@ async def _check(git: Git, branch: str, taken: set[str]) -> None:
 
 async def add(git: Git, worktree: Worktree) -> None:
     os.makedirs(os.path.dirname(worktree.path), mode=0o700, exist_ok=True)
-    await git.output(
+    await git.given(*_IN_PARALLEL).output(
         *("worktree", "add", "-q", "--no-track", "-b", worktree.branch),
         *("--", worktree.path, worktree.start),
     )

@@ -59,7 +59,8 @@ async def create(
                 worktree = await creating.plan(
                     git, frame, parent.project, title, home(host), base=base, branch=branch
                 )
-                async with host.store.transaction() as change:
+                # Storing its frame makes this durable, before anyone works there.
+                async with host.store.transaction(durable=False) as change:
                     await change.insert(worktree)
                 behind, _ = await asyncio.gather(
                     creating.left_behind(git, worktree), creating.add(git, worktree)
@@ -81,7 +82,7 @@ async def _furnish(host: Host, git: Git, worktree: Worktree) -> list[str]:
     if policy.worktree_setup:
         copied |= await unsaved.copied_paths(git, worktree, policy.worktree_copy)
     given = await asyncio.to_thread(copies.record, copied, worktree.path)
-    async with host.store.transaction() as change:
+    async with host.store.transaction(durable=False) as change:
         await worktrees.set_made(change, worktree, given)
     return problems
 

@@ -1,8 +1,7 @@
 """Answers requests about containers."""
 
-from switchboard.api.handling import handles
-
 from switchboard.api import describe
+from switchboard.api.handling import handles
 from switchboard.api.requests.checkouts import ContainerSet, RecentMounts
 from switchboard.api.wire import FrameDetail
 from switchboard.model.callers import Caller
