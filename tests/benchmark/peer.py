@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.benchmark.stage import SIZE, Stage, name, rest
 
 VERSION = "4.4.3"
-_ROW = re.compile(r"\d ❯ a(\d+)")
+_ROW = re.compile(r"\d ❯ a\d")
 _TO_MENU = "\x05"
 
 
@@ -28,8 +28,6 @@ def program() -> Path:
 
 
 class Peer(Stage):
-    """`shown` is a row of its menu."""
-
     def start(self, agents: int) -> None:
         instance = self.instance
         folder = instance.project(name(0))
@@ -41,8 +39,6 @@ class Peer(Stage):
         for agent in range(agents):
             self._search(agent)
             self._to_menu()
-        self.terminal.wait(lambda: len(_ROW.findall(self.terminal.text)) >= min(agents, 2))
-        self._rows = [int(agent) for agent in _ROW.findall(self.terminal.text)]
         self._to_agent()
 
     def switch(self) -> float:
@@ -79,13 +75,13 @@ class Peer(Stage):
         return super().keystroke(keys, condition)
 
     def _on_menu(self) -> bool:
-        return "Select a worktree" in self.terminal.text
+        return "❯ a0" in self.terminal.text
 
     def _to_menu(self) -> float:
         return self.keystroke(_TO_MENU, lambda: _ROW.search(self.terminal.text))
 
     def _to_agent(self, text: str = "? for shortcuts") -> float:
-        wanted = f"in {name(self._rows[self.shown])} ·", text
+        wanted = f"in {name(self.shown)} ·", text
         return self.keystroke(str(self.shown), lambda: all(t in self.terminal.text for t in wanted))
 
     def _search(self, agent: int) -> None:
