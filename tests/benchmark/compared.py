@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 
-from tests.benchmark import desktop, figures, headline, hosts, record
+from tests.benchmark import checkouts, desktop, figures, headline, hosts, record
 from tests.benchmark.failures import Failures
 from tests.benchmark.rounds import FULL, QUICK, in_turn
 
@@ -14,6 +14,11 @@ TABLES = {
         "history": lambda e: record.large_history(
             1_000_000 if e is FULL else 50_000, e.samples, in_turn
         ),
+    },
+    "git": {
+        "small": lambda e: checkouts.worktrees(100, e.samples),
+        "large": lambda e: checkouts.worktrees(50_000 if e is FULL else 5_000, 4),
+        "checkpoints": lambda e: checkouts.checkpoints(50_000 if e is FULL else 5_000, 8),
     },
     "hosts": {"hosts": lambda effort: hosts.rows(effort, in_turn)},
     "tray": {"tray": lambda effort: desktop.tray(effort._replace(idle_seconds=10))},
