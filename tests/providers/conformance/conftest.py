@@ -52,6 +52,12 @@ MANNERS = {
 }
 
 
+def _contents(path: Path):
+    if path.is_file():
+        return path.read_text().partition("\n[tui]")[0]  # Codex adds that, of its own accord
+    return path.exists() and os.listdir(path)
+
+
 class Seat:
     """A person at a terminal, with one provider's agent in the workspace `shop`."""
 
@@ -100,10 +106,7 @@ class Seat:
 
     def config(self) -> dict:
         paths = (self.instance.home / name for name in self.manner.config)
-        return {
-            str(path): path.read_text() if path.is_file() else path.exists() and os.listdir(path)
-            for path in paths
-        }
+        return {str(path): _contents(path) for path in paths}
 
     def wait_log(self, *wanted: tuple[str, str], frame="shop") -> None:
         def log():

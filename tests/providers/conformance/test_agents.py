@@ -8,10 +8,14 @@ import re
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from switchboard.providers.base import CAPABILITY
+from switchboard.providers.transcripts import transcripts_of
 from tests.rigs.script import SENTENCE
 from tests.rigs.waiting import until
+
+pytestmark = pytest.mark.timeout(400)
 
 
 def test_status_follows_every_turn_and_a_killed_agent_resumes_its_last_conversation(seat):
@@ -20,7 +24,10 @@ def test_status_follows_every_turn_and_a_killed_agent_resumes_its_last_conversat
     a_turn_fails_and_another_is_interrupted(seat)
     earlier = seat.instance.frame("shop")["session"]
     a_new_conversation_is_followed_and_resumed(seat)
-    assert seat.instance.frame("shop")["session"] != earlier
+    kept = transcripts_of(seat.kind).begun_in(str(seat.folder), seat.instance.env)
+    assert sorted(each.uuid for each in kept) == sorted(
+        [earlier, seat.instance.frame("shop")["session"]]
+    )
     a_fork_has_the_history_under_a_session_of_its_own(seat)
 
 
