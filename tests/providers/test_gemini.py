@@ -1,6 +1,11 @@
 """What is peculiar to Gemini CLI, on the real program."""
 
 import json
+import re
+from contextlib import closing
+from http.client import HTTPConnection
+
+import psutil
 
 
 def test_a_conversation_from_another_folder_goes_on_with_no_title_and_in_vim_mode(instance, agents):
@@ -34,3 +39,11 @@ def test_a_child_that_exits_before_it_can_be_prompted_gives_the_view_back(instan
     (recovery,) = instance.wait_status(lambda status: status["recoveries"], "a recovery")
     assert "no such flag" in recovery["message"]
     assert instance.json("view", "list")[0]["frame"] == parent["id"]
+
+
+def test_no_connection_to_the_tools_is_kept_for_another_call(instance):
+    """Gemini CLI does not try again when the one that it has kept is just being closed."""
+    arguments = " ".join(psutil.Process(instance.start("shop")["pid"]).cmdline())
+    with closing(HTTPConnection(re.search(r"//(127[\d.:]+)/mcp", arguments)[1])) as connection:
+        connection.request("POST", "/mcp")
+        assert connection.getresponse().getheader("Connection") == "close"
