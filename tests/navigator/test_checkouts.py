@@ -3,19 +3,30 @@
 from pathlib import Path
 
 
-def test_a_worktree_is_diffed_and_merged(instance, attach, push):
+def test_a_background_task_in_a_worktree_is_diffed_merged_suspended_and_resumed(instance, attach):
     project = Path(instance.start()["checkout"])
-    push("Fix login", "--worktree", brief="[[run 'echo mended >> README.md' then say Done]]")
     user = attach().enters_sidebar()
     terminal = user.terminal
+    user.press("t")
+    terminal.click("[ ] worktree")
+    user.type("Fix login\r[[run 'echo mended >> README.md' then say Done]]\x07")
+    terminal.wait_for("[x] worktree Ctrl+t  [x] background")
+    user.press("Enter")
+    terminal.wait_gone("New task")
     user.sees(r"on .*fix-login \+1 −0")
-    user.press("d")
+    user.press("j", "d")
     assert terminal.cell(*terminal.wait_for("+mended")).fg == "green"
     user.press("m", "s")
     terminal.wait_for("Commit that first?")
     user.press("y")
     terminal.wait_for("Merged into main")
     assert (project / "README.md").read_text() == "# shop\nmended\n"
+    user.press("q")
+    terminal.wait_gone("Merged into main")
+    user.press("z", "y")
+    user.sees("○ Fix login.* suspended")
+    user.press("n")
+    instance.wait_frame("shop/fix-login", status="ready", suspended=False)
 
 
 def test_a_leftover_worktree_says_why_it_stays_and_goes_once_merged(instance, attach, push):

@@ -51,3 +51,14 @@ def test_unsent_text_is_kept_on_escape_and_restored_after_the_terminal_is_lost(i
     user.press("C-r")
     user.terminal.wait_for("› Half a thought, and 更多")
     assert draft(instance)["detached"] == 0
+
+    user.press("Escape")
+    user.terminal.wait_gone("Queue a prompt")
+    user.press("t")
+    user.terminal.wait_for("New task")
+    user.type("Title\rHalf a brief")
+    user.terminal.wait_for("Half a brief")
+    user.terminal.close()
+    (kept,) = until(lambda: instance.json("draft", "list", "--frame", "shop"), "the brief")
+    assert kept["text"] == "Title\n\nHalf a brief"
+    assert draft(instance)["text"] == "Half a thought, and 更多"

@@ -48,6 +48,10 @@ def test_keys_pastes_focus_colour_clipboard_links_mouse_and_size_pass_through(tm
     terminal.wait(lambda: clipboard("from the agent").search(terminal.raw), "the clipboard")
 
     x, y = terminal.wait_for("Exact link")
+    for _ in range(2):
+        terminal.type(f"\x1b[<0;{x + 8};{y + 1}M\x1b[<0;{x + 8};{y + 1}m")
+    terminal.wait(lambda: clipboard("link").search(terminal.raw), "the word to be copied")
+    terminal.wait(lambda: terminal.cell(x + 7, y).bg == "default", "the selection to end")
     steps = (0, x), (32, x + 1), (32, x + 5)
     terminal.type("".join(f"\x1b[<{button};{at + 1};{y + 1}M" for button, at in steps))
     terminal.wait(lambda: terminal.cell(x + 4, y).bg != "default", "the selection to show")

@@ -86,7 +86,8 @@ def test_the_mode_keeps_the_agent_and_its_zoom_and_a_dead_sidebar_comes_back(
     until(lambda: not sidebars(), "the sidebar to end")
     terminal.press("M-c")
     (first,) = until(sidebars, "the sidebar to start")
-    assert shop.size == (120, 35)
+    zoomed = "display-message", "-p", "-t", shop.pane, "#{window_panes} #{window_zoomed_flag}"
+    until(lambda: instance.tmux(*zoomed) == "2 1", "the zoom to be kept")
     terminal.press("C-b", "z")
     terminal.wait_for("Alt+s sidebar")
 

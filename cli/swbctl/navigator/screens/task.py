@@ -1,6 +1,7 @@
 """Pushes a task: a title, a brief, and where and by whom it is run."""
 
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from swbctl.navigator.actions import moving
 from swbctl.navigator.kit.canvas import Strip
@@ -12,6 +13,7 @@ from swbctl.navigator.kit.keys import Key, written
 from swbctl.navigator.kit.theme import QUIET
 from swbctl.navigator.place import Place
 from switchboard.api.requests.profiles import ProfileList
+from switchboard.api.requests.record import ComposerSave
 from switchboard.api.requests.tasks import TaskPush
 
 if TYPE_CHECKING:
@@ -43,6 +45,22 @@ class Task(Form):
             Key("c-o", "", self._next_provider),
             Key("escape c-c", "cancel", self._give_up),
         ]
+
+    def close(self) -> None:
+        self._brief.set("")  # it was pushed, or given up
+        super().close()
+
+    async def leave(self) -> None:
+        """The terminal has gone. What was written is kept as one of the parent's drafts."""
+        if self._place.frame and self._brief.text.strip():
+            request = ComposerSave(
+                frame=self._place.frame,
+                composer=str(uuid4()),
+                inherited=-1,  # so the shared draft is left alone
+                text=f"{self._title.text}\n\n{self._brief.text}",
+                leaving=True,
+            )
+            await self.nav.link.call(request, self._place.host)
 
     async def _read(self) -> None:
         profiles = await self.nav.link.call(ProfileList(), self._place.host)
