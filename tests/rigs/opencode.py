@@ -28,6 +28,7 @@ def environment(home: Path, url: str, trusted: Iterable[Path] = ()) -> dict[str,
         "provider": {"scripted": provider},
         "enabled_providers": ["scripted"],
         "autoupdate": False,
+        "snapshot": False,
         "permission": {"bash": {"*": "allow", f"{ASKING}*": "ask"}},
     }
     # With these two, it takes its plugin library for installed and asks no registry for it.
@@ -35,8 +36,12 @@ def environment(home: Path, url: str, trusted: Iterable[Path] = ()) -> dict[str,
     locked = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
     (folder / "package-lock.json").write_text(json.dumps(locked))
     (folder / "opencode.json").write_text(json.dumps(config))
+    state = home / ".local/state/opencode"
+    state.mkdir(parents=True, exist_ok=True)
+    (state / "kv.json").write_text(json.dumps({"animations_enabled": False}))  # they take a core
     return {
         "HOME": str(home),
+        "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",  # those that sign in to hosted models
         "OPENCODE_DISABLE_MODELS_FETCH": "1",
         "OPENCODE_DISABLE_AUTOUPDATE": "1",
         "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",

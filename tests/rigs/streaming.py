@@ -44,6 +44,11 @@ class StreamingModel(ThreadingHTTPServer):
         return answer
 
 
+def _event(event: Json) -> str:
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: StreamingModel
 
@@ -52,10 +57,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         match self.server.respond(self.path, self.headers, request):
             case Fail(status):
-                error = {"error": {"code": status, "message": "Scripted failure"}}
+                fault = {"type": "api_error", "code": status, "message": "Scripted failure"}
+                error = {"type": "error", "error": fault}
                 self._send(status, "application/json", json.dumps(error))
             case list(events):
-                body = "".join(f"data: {json.dumps(event)}\n\n" for event in events)
+                body = "".join(map(_event, events))
                 self._send(200, "text/event-stream", body)
             case plain:
                 self._send(200, "application/json", json.dumps(plain))

@@ -36,8 +36,10 @@ def test_tasks_go_down_and_come_back_leaving_no_trace(seat):
     the_child_returns_its_result(seat)
     a_draft_survives_a_new_backend_and_a_queued_prompt(seat)
     a_background_child_reports_but_cannot_write(seat)
-    if seat.manner.open_rig:
-        a_sub_agent_is_refused_and_instructions_join_the_projects(seat)
+    if seat.manner.delegates:
+        a_sub_agent_is_refused(seat)
+    requests = map(json.dumps, seat.agents.models[seat.kind].requests)
+    assert any("in a Switchboard frame" in each and seat.HOUSE_RULE in each for each in requests)
     assert seat.config() == seat.config_before
     assert seat.instance.git(seat.folder, "status", "--porcelain", "--ignored") == ""
 
@@ -179,11 +181,8 @@ def a_background_child_reports_but_cannot_write(seat):
     assert (seat.folder / "README.md").read_text() == "# shop\n"
 
 
-def a_sub_agent_is_refused_and_instructions_join_the_projects(seat):
+def a_sub_agent_is_refused(seat):
     seat.submit("call delegate 'prompt=push Stolen' then say joined")
     seat.agents.wait_result("task_push", "Only the main conversation")
     assert seat.ended()["answer"] == "joined"
     assert seat.instance.frame("shop")["transition"] is None
-    request = json.dumps(seat.agents.models[seat.kind].requests[-1])
-    assert "running in a Switchboard frame" in request
-    assert seat.HOUSE_RULE in request
