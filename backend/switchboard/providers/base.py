@@ -12,6 +12,7 @@ from switchboard.model.activity import Activity, Event, Reading, TurnOutcome
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
+from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
 from switchboard.relay.folder import HookMode, LaunchFolder
 
@@ -142,13 +143,13 @@ class Provider:
 
     def can_wake(self, launch: Launch, session: Session | None, folder: LaunchFolder) -> bool:
         """Whether `wake` would start a turn now, with no typing."""
-        return False
+        return folder.has_waiter()  # it runs our hook in the mode WAIT
 
     async def wake(
         self, program: str, session: Session | None, folder: LaunchFolder, environment: Environment
     ) -> None:
         """Send the control sentence by the program's own channel."""
-        raise NotImplementedError
+        folder.wake(SENTENCE)
 
     def from_main_conversation(
         self, launch: Launch, session: Session | None, meta: dict[str, Any]

@@ -22,7 +22,7 @@ from switchboard.model.activity import (
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import CLAIM_TOOL, SENTENCE
+from switchboard.model.payloads import CLAIM_TOOL
 from switchboard.model.views import Capture
 from switchboard.providers import hooks, screens
 from switchboard.providers.base import (
@@ -35,7 +35,7 @@ from switchboard.providers.base import (
     Provider,
     Signs,
 )
-from switchboard.relay.folder import HookMode, LaunchFolder
+from switchboard.relay.folder import HookMode
 
 _HOOKS = {
     "SessionStart": HookMode.START,
@@ -152,14 +152,6 @@ class Claude(Provider):
             return Box.EMPTY
         suggestion = "\x1b[2m" in capture.rows[above + 1]
         return Box.UNKNOWN if rows[above + 1] == "❯" or suggestion else Box.TEXT
-
-    def can_wake(self, launch: Launch, session: Session | None, folder: LaunchFolder) -> bool:
-        return folder.has_waiter()
-
-    async def wake(
-        self, program: str, session: Session | None, folder: LaunchFolder, environment: Environment
-    ) -> None:
-        folder.wake(SENTENCE)
 
     def from_main_conversation(
         self, launch: Launch, session: Session | None, meta: dict[str, Any]
