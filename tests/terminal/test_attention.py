@@ -19,7 +19,7 @@ def notifications(terminal, kind=rb"777;notify"):
     return [text.decode() for text in re.findall(rb"\x1b\]%s;(.*?)\x1b" % kind, terminal.raw)]
 
 
-def test_bell_title_notification_and_count_and_one_key_to_the_longest_wait(instance, enter):
+def test_bell_title_notification_and_count_and_one_key_to_the_longest_wait(tmux, instance, enter):
     two_projects(instance)
     hostile = "#(touch ran) #[fg=red]#{pid} %H; ##"
     instance.run("frame", "rename", "--frame", "wiki", "--title", hostile)
@@ -41,6 +41,9 @@ def test_bell_title_notification_and_count_and_one_key_to_the_longest_wait(insta
     terminal.wait(lambda: terminal.screen.title == f"(2) {hostile} - Switchboard", "the title")
     terminal.click("1 waiting")
     terminal.wait_for("rm blog")
+    instance.run("frame", "rename", "--frame", "blog", "--title", "A title too long for the line")
+    terminal.resize(40, 12)
+    terminal.wait(lambda: re.fullmatch(r".*A title too.* 1 waiting \(Alt\+a\)", terminal.lines[11]))
     assert not list(instance.root.rglob("ran"))
 
 

@@ -45,8 +45,11 @@ def fitting(window: Window, width: int) -> list[Command]:
     if window.sidebar and window.slot:
         by_user = window.zoomed and not window.narrow
         narrow = window.width < _LEAST_BESIDE and not by_user
+        columns = _width(window, width)
+        # Resizing unzooms, and the user may have zoomed since the window was looked at.
+        resize = window.zoomed or window.sidebar.size.columns != columns
         commands = [
-            ("resize-pane", "-t", window.sidebar.id, "-x", _width(window, width)),  # it unzooms
+            *[("resize-pane", "-t", window.sidebar.id, "-x", columns)] * resize,
             *[("select-pane", "-t", window.slot.id)] * (narrow and not window.narrow),
             *[("resize-pane", "-Z", "-t", window.target)] * (narrow or by_user),
             _mark(window, "narrow", narrow),

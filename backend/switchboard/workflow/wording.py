@@ -30,8 +30,10 @@ def status_line(host: Host, view: View, frame: Frame | None, colour: bool) -> st
     left = right = ""
     if frame:
         badge = badges.badge(host, frame)
-        crumbs = " › ".join(one_line(each.title, 40) for each in host.state.lineage(frame))
-        left = f" {styled(GLYPHS[badge], 'none', _COLOURS.get(badge))} {styled(crumbs, 'bold')}"
+        *above, here = (one_line(each.title, 40) for each in host.state.lineage(frame))
+        left = f" {styled(GLYPHS[badge], 'none', _COLOURS.get(badge))} "
+        left += styled("".join(f"{each} › " for each in above), "bold")
+        left += f"#[list=focus]{styled(here[:12], 'bold')}#[list=on]{styled(here[12:], 'bold')}"
         left += styled(f"  {_aside(host, view, frame)}", "none")
     if count := len(host.state.recoveries):
         right += styled(f" {count} to recover ({_key(host, Action.SIDEBAR)}) ", "bold", "red")
@@ -45,8 +47,8 @@ def status_line(host: Host, view: View, frame: Frame | None, colour: bool) -> st
     if name := visitor.get(HOST_VARIABLE):
         right += styled(f" @{one_line(name, 24)} ({_key(host, Action.DETACH)} leaves) ", "bold")
     keys = f"#[range=left]{styled(f' {_key(host, Action.HELP)} keys ', 'dim')}#[norange]"
-    # For want of room tmux cuts a list first, and otherwise the right end.
-    return drawable(f"#[list=on align=left]{left}#[nolist align=right]{right}{keys}")
+    # For want of room tmux cuts a list first, down to its focus.
+    return drawable(f"#[list=on align=left]{left}#[nolist align=right]{right or keys}")
 
 
 def title(host: Host, frame: Frame | None) -> str:

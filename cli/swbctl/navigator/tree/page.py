@@ -181,6 +181,6 @@ def _facts(frame: FrameInfo | None, width: int) -> Line:
     traits = {"read-only": frame.read_only, "container": frame.container, "fenced": frame.fenced}
     text = " · ".join([clean(frame.provider), *(name for name, has in traits.items() if has)])
     usage = wording.usage(frame.usage)
-    while usage and length(usage) + cells(text) + 3 > width:
+    while usage and length(usage) > min(width - cells(text) - 3, (width - 1) * 2 // 3):
         usage.pop()
     return spread([(QUIET, f" {text}")], usage, width - 1)
