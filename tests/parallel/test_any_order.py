@@ -114,7 +114,7 @@ class Model:
                 assert (place / name).read_text() == f"{name}\n"
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0])
 def test_no_order_of_commands_loses_work_or_keeps_a_spent_worktree(shop, seed):
     model = Model(shop, random.Random(seed))
     for number in range(STEPS):

@@ -84,7 +84,8 @@ def test_a_removed_container_is_lost_or_recoverable_and_an_ended_one_is_not(inst
     assert instance.frame(task["id"])["health"] == "ok"
 
 
-@pytest.mark.parametrize("kind", ["claude", "codex", "gemini", "opencode"])
+# Claude Code runs in one in the end-to-end test.
+@pytest.mark.parametrize("kind", ["codex", "gemini", "opencode"])
 def test_hooks_and_tools_work_with_no_network_and_after_a_restart(
     instance, agents, shop, podman, kind
 ):

@@ -52,7 +52,7 @@ def close_if_open(shop, task):
 
 
 def test_a_kill_while_closing_keeps_work(shop, rounds):
-    for step, attempt in rounds(16):
+    for step, attempt in rounds(28):
         task = shop.push(f"Task {step}")
         shop.sh(WORK, task)
         before = state(shop, task)
@@ -66,7 +66,7 @@ def test_a_kill_while_closing_keeps_work(shop, rounds):
 
 def test_a_kill_while_removing_is_finished_by_the_next_backend(instance, shop, rounds):
     home = instance.state / "worktrees"
-    for step, attempt in rounds(6):
+    for step, attempt in rounds(16):
         task = shop.push(f"Task {step}")
         attempt(tasks.TaskClose(task["id"], confirm=True))
         close_if_open(shop, task)
@@ -78,7 +78,7 @@ def test_a_kill_while_removing_is_finished_by_the_next_backend(instance, shop, r
 def test_a_kill_while_merging_merges_all_or_nothing(instance, shop, rounds):
     task = shop.push()
     shop.sh("echo mine >> a.txt")
-    for step, attempt in rounds(14):
+    for step, attempt in rounds(24):
         shop.sh(f"echo 1 > one{step}; echo 2 > two{step}", task)
         shop.sh(f"git commit --allow-empty -m Beside{step}")
         attempt(checkouts.FrameMerge(task["id"], commit=True))
@@ -91,7 +91,7 @@ def test_a_kill_while_suspending_ends_in_a_checkpoint_or_no_suspend(instance, sh
     task = shop.push()
     shop.sh(WORK, task)
     folder = instance.state / "checkpoints"
-    for step, attempt in rounds(10):
+    for step, attempt in rounds(16):
         shop.sh(f"echo {step} > latest", task)
         before, known = state(shop, task), listed(instance, task)
         attempt(checkouts.FrameSuspend(task["id"]))
@@ -113,7 +113,7 @@ def test_a_kill_while_restoring_never_passes_half_a_worktree_off_as_whole(instan
     shop.sh(WORK, task)
     before = state(shop, task)
     instance.run("frame", "suspend", "--frame", task["id"])
-    for _, attempt in rounds(14):
+    for _, attempt in rounds(24):
         shutil.rmtree(task["checkout"])
         shop.sh("git worktree prune")
         instance.wait_frame(task["id"], health="recoverable")
@@ -127,7 +127,7 @@ def test_a_kill_while_pushing_leaves_a_whole_task_or_none(instance, shop, rounds
     shop.sh("echo key > .env; echo mine >> a.txt")
     instance.configure(defaults={"worktree_copy": [".env"]})
     options = {"provider": "sh", "background": True, "worktree": True}
-    for step, attempt in rounds(8):
+    for step, attempt in rounds(12):
         attempt(tasks.TaskPush(f"Task {step}", "Do it.", "shop", **options))
         for task in instance.json("frame", "list")[1:]:
             assert shop.sh("cat .env; git status --porcelain", task) == "key"
