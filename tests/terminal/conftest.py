@@ -65,9 +65,9 @@ def probe(instance):
     return start
 
 
-@pytest.fixture(params=["tmux-oldest", "tmux", "tmux-newest"])
+@pytest.fixture(params=["tmux-oldest", "tmux-newest"])
 def tmux(request, instance) -> tuple[int, int]:
-    """Puts that program first on the instance's PATH, and gives its version."""
+    """Puts that program first on PATH, and gives its version. Other tests use the system's."""
     program = shutil.which(request.param)
     assert program, f"`{request.param}` is not on PATH"
     folder = instance.root / "tmux-bin"

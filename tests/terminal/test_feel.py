@@ -14,6 +14,7 @@ def clipboard(text):
     return re.compile(rb"\x1b\]52;c?;" + re.escape(b64encode(text.encode())))
 
 
+@pytest.mark.parametrize("tmux", ["tmux-oldest", "tmux", "tmux-newest"], indirect=True)
 def test_keys_pastes_focus_colour_clipboard_links_mouse_and_size_pass_through(tmux, probe, enter):
     shop, blog = probe("shop"), probe("blog")
     terminal = enter(env={"COLORTERM": "truecolor"})

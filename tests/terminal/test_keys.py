@@ -95,7 +95,7 @@ def test_an_agent_that_uses_tmux_gets_a_server_of_its_own(instance, enter):
     assert instance.tmux("list-panes", "-a", "-F", "#D") == before
 
 
-def test_a_read_only_terminal_changes_nothing(tmux, instance, probe, enter):
+def test_a_read_only_terminal_changes_nothing(instance, probe, enter):
     probe("shop")
     blog, writer = probe("blog"), enter()
     writer.wait_for("Alt+s sidebar")

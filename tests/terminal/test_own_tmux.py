@@ -1,5 +1,7 @@
 """The user's own tmux.conf, and the user's own tmux around a view."""
 
+import pytest
+
 from tests.rigs.instance import BIN
 from tests.rigs.waiting import until
 
@@ -31,6 +33,7 @@ set -g window-size manual
 """
 
 
+@pytest.mark.parametrize("tmux", ["tmux-oldest", "tmux", "tmux-newest"], indirect=True)
 def test_start_push_and_back_work_under_a_tmux_conf_that_changes_everything(tmux, instance):
     (instance.home / ".tmux.conf").write_text(CONF)
     terminal = instance.terminal("start", instance.project())
