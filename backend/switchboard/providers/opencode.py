@@ -24,12 +24,10 @@ from switchboard.model.activity import (
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
 from switchboard.providers import glue, hooks, screens
 from switchboard.providers.base import SERVER, Belongings, Box, Invocation, Plan, Provider, Signs
 from switchboard.providers.transcripts import opencode as transcripts
-from switchboard.relay.folder import LaunchFolder
 from switchboard.text import one_line
 
 _PLUGIN = "opencode-plugin.js"
@@ -158,14 +156,6 @@ class OpenCode(Provider):
             if (text := row[edge + 1 : width].strip()) and not text.startswith(_NO_CONVERSATION):
                 return Box.TEXT
         return Box.UNKNOWN
-
-    def can_wake(self, launch: Launch, session: Session | None, folder: LaunchFolder) -> bool:
-        return folder.has_waiter()
-
-    async def wake(
-        self, program: str, session: Session | None, folder: LaunchFolder, environment: Environment
-    ) -> None:
-        folder.wake(SENTENCE)
 
     def from_main_conversation(
         self, launch: Launch, session: Session | None, meta: dict[str, Any]
