@@ -17,6 +17,8 @@ def test_the_demo_shows_push_attention_return_and_the_kept_result(instance):
     before = everything(instance)
     terminal = instance.terminal("demo")
     demo.follow(terminal)
+    terminal.submit("run touch $HOME/ran")  # what a visitor types is never run
+    terminal.wait_for("know only two prompts")
     terminal.press("M-q")
 
     assert terminal.wait_exit() == 0
@@ -37,17 +39,6 @@ def test_a_demo_that_is_cut_short_leaves_nothing_behind(instance, ending):
         terminal.close()
     until(lambda: not instance.processes(), lambda: f"{instance.processes()} to end")
     assert everything(instance) == before
-
-
-def test_the_demo_runs_nothing_that_a_visitor_types(instance):
-    terminal = instance.terminal("demo")
-    terminal.wait_for("Add a login page")
-    terminal.press("C-u")
-    terminal.submit("run touch $HOME/ran")
-    terminal.wait_for("know only two prompts")
-    assert not (instance.home / "ran").exists()
-    terminal.press("M-q")
-    assert terminal.wait_exit() == 0
 
 
 def test_the_demo_will_not_run_inside_a_view(instance):

@@ -4,7 +4,6 @@ import re
 import time
 
 import psutil
-import pytest
 
 from swbctl.navigator import wording
 from tests.rigs.waiting import until
@@ -102,16 +101,7 @@ def test_the_ages_of_many_frames_share_one_waking_a_minute():
     assert now < min(wakings) <= max(wakings) <= now + 121
 
 
-def test_nothing_wakes_while_the_agents_are_idle(instance):
-    terminal = shown_with_others(instance, 0)
-    terminal.submit("call switchboard_current")
-    terminal.wait_for("Got:")
-    ours = [p for p in instance.processes() if "switchboard_app.demo.agent" not in p.cmdline()]
-    assert {"switchboard_app.backend", "swbctl.navigator"} <= {w for p in ours for w in p.cmdline()}
-    wait_for_silence(ours, 3)
-
-
-def test_an_agent_costs_no_python_process_and_its_output_passes_the_backend_by(instance):
+def test_agents_cost_no_python_process_no_reading_of_their_output_and_no_idle_waking(instance):
     def pythons():
         lines = (process.cmdline() for process in instance.processes())
         return sorted(line[line.index("-m") + 1] for line in lines if "-m" in line)
@@ -121,7 +111,10 @@ def test_an_agent_costs_no_python_process_and_its_output_passes_the_backend_by(i
     assert pythons() == ["swbctl.navigator", "switchboard_app.backend", agent, agent]
 
     backend = psutil.Process(instance.json("backend", "status")["pid"])
-    terminal.submit("hold then flood 20000 then note 'all out' then hold more")
+    terminal.submit(
+        "call switchboard_current then hold then flood 20000 then note 'all out' then hold more"
+    )
+    terminal.wait_for("○ switchboard_current")
     instance.wait_frame("shop", status="working")
     wait_for_silence([backend], 0.5)
     before = backend.io_counters().read_chars
@@ -129,15 +122,18 @@ def test_an_agent_costs_no_python_process_and_its_output_passes_the_backend_by(i
     terminal.wait_for("● all out")
     assert backend.io_counters().read_chars - before < 100_000  # of 1,700,000
 
+    instance.release("more")
+    instance.wait_frame("shop", status="ready")
+    wait_for_silence([backend], 1)  # until the git commands that count its changes have gone
+    wait_for_silence([p for p in instance.processes() if agent not in p.cmdline()], 3)
 
-@pytest.mark.parametrize(
-    "command", ["status --json", "frame show --frame shop --json", "view enter --view shop"]
-)
-def test_a_command_that_people_wait_for_imports_nothing_heavy(instance, command):
-    instance.run("view", "enter", "--project", instance.project(), "--no-attach")
-    terminal = instance.terminal(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"})
-    terminal.wait(lambda: b"shop" in terminal.raw)
-    imported = set(re.findall(r"import time:.*\| +([\w.]+)", terminal.raw.decode()))
-    assert "swbctl.main" in imported
+
+def test_the_commands_that_people_wait_for_import_nothing_heavy(instance):
     heavy = {"asyncio", "msgspec", "rich", "typing", "argparse", "subprocess", "dataclasses"}
-    assert not imported & heavy
+    instance.run("view", "enter", "--project", instance.project(), "--no-attach")
+    for command in ("status --json", "frame show --frame shop --json", "view enter --view shop"):
+        terminal = instance.terminal(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"})
+        terminal.wait(lambda terminal=terminal: b"shop" in terminal.raw)
+        imported = set(re.findall(r"import time:.*\| +([\w.]+)", terminal.raw.decode()))
+        assert "swbctl.main" in imported
+        assert not imported & heavy, command
