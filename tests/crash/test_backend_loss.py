@@ -11,9 +11,9 @@ import pytest
 
 from switchboard.api.connection import dial, request_line
 from switchboard.api.requests.frames import FrameNew, FrameWait
-from switchboard.api.requests.tasks import PromptList, PromptSend
+from switchboard.api.requests.tasks import PromptList, PromptSend, TaskPush
 from switchboard.errors import SwitchboardError
-from tests.rigs.crashing import Crashes
+from tests.rigs.crashing import Crashes, eventually
 from tests.rigs.waiting import until
 
 
@@ -146,6 +146,21 @@ def test_a_request_id_gives_its_first_answer_again_even_after_a_restart(instance
         again = desk.do(send, request_id=request)
         queue = desk.do(PromptList("shop/once"))
         assert (len(queue), queue[-1].id) == (number, again.id)
+
+
+def test_a_report_that_was_taken_by_a_wait_that_got_no_answer_comes_by_itself(instance, desk):
+    crashes = Crashes(instance)
+    desk.open()
+    desk.do(TaskPush("Look", "[[hold then report Looked]]", frame="shop", background=True))
+    desk.wait("shop/look", queued=0)
+    desk.say("shop", "call task_wait")
+    desk.wait("shop", line="task_wait")
+
+    crashes.arm("=claim.take: commit")
+    instance.release()
+    eventually(lambda: "Looked" in "".join(desk.texts("shop", "answer")), "the report")
+    assert crashes.disarm()
+    assert (desk.control_turns("shop"), desk.recoveries()) == (1, [])
 
 
 def test_a_newer_store_is_refused_untouched(instance):

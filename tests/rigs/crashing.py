@@ -7,8 +7,8 @@ from switchboard.api.requests.backend import BackendStatus
 from switchboard.errors import SwitchboardError
 from tests.rigs.waiting import until
 
-# The file's first line gives the fatal step: by its number, or as the first whose name is not among
-# those listed. Each step taken adds its name.
+# The file's first line gives the fatal step: by its number, by `=` and its name, or as the first
+# whose name is not among those listed. Each step taken adds its name.
 _HOOK = """
 import os, sys
 
@@ -27,6 +27,7 @@ def step(event, arguments):
             name = f"{module}.{frame.f_code.co_name}: {arguments[0]}"
             name += " again" * (name in taken)
             due = len(taken) + 1 == int(fatal) if fatal.isdigit() else name not in fatal.split("|")
+            due = name == fatal[1:] if fatal.startswith("=") else due
             dies = due and "killed" not in taken
             print(name + "\\nkilled" * dies, file=file)
     except FileNotFoundError:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from switchboard.model.payloads import CLAIM_TOOL
+from switchboard.model.payloads import CLAIM_TOOL, WAIT_TOOL
 
 # How long a status may lag behind a hook before an old "idle" is believed again.
 STATUS_LAG = 2.0
@@ -97,6 +97,7 @@ class Activity(Struct, frozen=True, omit_defaults=True):
     unfinished: tuple[Command, ...] = ()  # commands whose end no hook has reported
     background: tuple[Command, ...] = ()
     claiming: bool = False  # it has called for a claim, and no hook has said that it got one
+    waits: tuple[str, ...] = ()  # likewise, this turn's calls that wait for reports
     had_sub_agents: bool = False
     job: int | None = None  # in a shell, the process group that has the terminal
 
@@ -114,14 +115,16 @@ def after_event(now: Activity, event: Event, unexplained: TurnOutcome) -> Activi
     if event.kind is EventKind.TOOL_DONE:  # it can come after its turn, so it opens none
         unfinished = tuple(command for command in now.unfinished if command.id != event.call)
         claiming = now.claiming and not (event.own_tool and event.text == CLAIM_TOOL)
-        return replace(now, unfinished=unfinished, question="", claiming=claiming)
+        waits = tuple(call for call in now.waits if call != event.call)
+        return replace(now, unfinished=unfinished, question="", claiming=claiming, waits=waits)
     if now.running and event.turn != now.turn:
         now = _ended(now, unexplained)
     if not now.running and event.kind is EventKind.ENDING and event.turn == now.turn:
         repeated = event.outcome is now.outcome
         if repeated or now.outcome is TurnOutcome.COMPLETED:
             return now
-    now = replace(now, claiming=now.claiming and now.turn == event.turn)
+    if event.turn != now.turn:
+        now = replace(now, claiming=False, waits=())
     now = replace(now, running=True, turn=event.turn, heard_at=event.at, ending=event.outcome)
     match event.kind:
         case EventKind.PROMPT:
@@ -129,9 +132,7 @@ def after_event(now: Activity, event: Event, unexplained: TurnOutcome) -> Activi
         case EventKind.QUESTION:
             return replace(now, question=event.text)
         case EventKind.TOOL if event.own_tool:
-            claiming = now.claiming or (event.text == CLAIM_TOOL and event.call not in now.calls)
-            calls = (*now.calls, event.call)[-_CALLS_KEPT:]
-            return replace(now, doing=event.text, calls=calls, claiming=claiming)
+            return now if event.call in now.calls else _calling(now, event)
         case EventKind.TOOL if event.command:
             unfinished = (*now.unfinished, Command(event.call, event.text))[-_CALLS_KEPT:]
             return replace(now, doing=event.text, unfinished=unfinished)
@@ -140,6 +141,16 @@ def after_event(now: Activity, event: Event, unexplained: TurnOutcome) -> Activi
     if event.background is not None:
         now = replace(now, background=event.background, unfinished=())
     return replace(now, answer=event.text[:400])
+
+
+def _calling(now: Activity, event: Event) -> Activity:
+    return replace(
+        now,
+        doing=event.text,
+        calls=(*now.calls, event.call)[-_CALLS_KEPT:],
+        claiming=now.claiming or event.text == CLAIM_TOOL,
+        waits=(*now.waits, event.call) if event.text == WAIT_TOOL else now.waits,
+    )
 
 
 def after_reading(

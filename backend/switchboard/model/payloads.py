@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-CLAIM_TOOL = "transition_claim"
+CLAIM_TOOL, WAIT_TOOL = "transition_claim", "task_wait"  # those whose answers carry payloads
 SENTENCE = "Call transition_claim() and follow the returned transition instructions."
 
 
@@ -34,7 +34,7 @@ class Payload(Struct, frozen=True):
     transition: str | None = None
     occasion: str | None = None  # there is one payload for it: a turn's report, say
     state: PayloadState = PayloadState.HELD
-    claimed_in: str | None = None  # the launch and turn that claimed it
+    claimed_in: str | None = None  # the launch and turn that claimed it, or the call that waited
     claimed_at: float | None = None
 
 

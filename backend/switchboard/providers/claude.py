@@ -22,7 +22,7 @@ from switchboard.model.activity import (
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import CLAIM_TOOL
+from switchboard.model.payloads import CLAIM_TOOL, WAIT_TOOL
 from switchboard.model.views import Capture
 from switchboard.providers import hooks, screens
 from switchboard.providers.base import (
@@ -185,7 +185,7 @@ def _settings(plan: Plan, own: dict[str, Any]) -> dict[str, Any]:
     holding = {"type": "command", "command": plan.hook(HookMode.CALL), "timeout": 30}
     groups["PreToolUse"].append({"matcher": f"mcp__{SERVER}__.*", "hooks": [holding]})
     recording = {"type": "command", "command": plan.hook(HookMode.RECORD), "timeout": 30}
-    claimed = {"matcher": f"mcp__{SERVER}__{CLAIM_TOOL}", "hooks": [recording]}
+    claimed = {"matcher": f"mcp__{SERVER}__({CLAIM_TOOL}|{WAIT_TOOL})", "hooks": [recording]}
     groups.setdefault("PostToolUse", []).append(claimed)
     own.setdefault("permissions", {}).setdefault("allow", []).append(f"mcp__{SERVER}")
     return own | {"disableAllHooks": False, "disableAgentView": True}

@@ -73,6 +73,11 @@ async def last_claimed(store: Store, frame: str) -> Payload | None:
     return _first(await store.select(Payload, where, frame, order="claimed_at DESC LIMIT 1"))
 
 
+async def claimed_in(store: Store, frame: str, turn: str) -> list[Payload]:
+    where = "frame = ? AND state = 'claimed' AND claimed_in = ?"
+    return await store.select(Payload, where, frame, turn)
+
+
 async def brief_of(store: Store, frame: str) -> Payload | None:
     return _first(await store.select(Payload, f"frame = ? AND kind = '{PayloadKind.BRIEF}'", frame))
 

@@ -33,22 +33,23 @@ async def of_events(
         await uncertain(change, frame, turn, "ended its turn without claiming what waits for it")
     completed = all(end is TurnOutcome.COMPLETED for end in ends)
     await of_turn_end(host, change, frame, completed)
-    if launch.activity.claiming and PROVIDERS[launch.kind].confirms_claims:
-        await _take_back_claim(host, change, frame, launch, completed)
+    if PROVIDERS[launch.kind].confirms_claims and not launch.activity.running:
+        await _take_back_unheard(host, change, frame, launch, completed)
     if not in_sight(host, frame):
         await frames.add_news(change, frame)
 
 
-async def _take_back_claim(
+async def _take_back_unheard(
     host: Host, change: Transaction, frame: Frame, launch: Launch, completed: bool
 ) -> None:
-    """The claim was stored, but its answer never reached the agent: we died in between, say."""
-    payload = await payloads.last_claimed(host.store, frame.id)
-    if not payload or payload.claimed_in != launch.turn or launch.activity.running:
-        return
-    if completed or payload.kind is not PayloadKind.HANDOFF:  # else its synthesis has failed
-        turn = await payloads.add_turn(change, await payloads.offer(change, payload))
-        await uncertain(change, frame, turn, "did not receive the message that it asked for")
+    """A claim was stored, but its answer never reached the agent: we died in between, say."""
+    for asked in (*launch.activity.waits, *[launch.turn] * launch.activity.claiming):
+        for payload in await payloads.claimed_in(host.store, frame.id, asked):
+            if payload.kind is PayloadKind.HANDOFF and not completed:
+                continue  # its synthesis has failed, which has a recovery of its own
+            turn = await payloads.add_turn(change, await payloads.offer(change, payload))
+            if asked == launch.turn:  # it has had its one control turn
+                await uncertain(change, frame, turn, "did not receive what it claimed")
 
 
 async def of_turn_end(host: Host, change: Transaction, frame: Frame, completed: bool) -> None:

@@ -21,7 +21,7 @@ async def report(host: Host, child: Frame, summary: str) -> bool:
         message = f"{child.name} is not a background task."
         raise Blocked("not_background", message, "Complete it instead, when it is done.")
     launch = host.state.launches.get(child.id)
-    turn = f"report {launch.id} {launch.activity.turn}" if launch and launch.activity.turn else None
+    turn = f"report {launch.turn}" if launch and launch.activity.turn else None
     if turn and await payloads.of_occasion(host.store, turn):
         return False
     async with host.store.transaction() as change:
@@ -34,7 +34,8 @@ async def report(host: Host, child: Frame, summary: str) -> bool:
 async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
     """Until there is a report, or no child is left working. Called outside the lock."""
 
-    began = _turn_of(host, parent)
+    began, launch = _turn_of(host, parent), host.state.launches.get(parent.id)
+    call = "".join(launch.activity.waits[-1:]) if launch else ""
 
     def unheard() -> bool:
         """Its turn was interrupted, or its agent has gone or has stopped waiting for the call."""
@@ -51,7 +52,7 @@ async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
         claims = []
         for payload in () if unheard() else _told(host, parent):
             claims.append(await claim.worded(host, parent, payload, repeated=False))
-            await claim.take(host, parent, payload, "")
+            await claim.take(host, parent, payload, call)
         return claims
 
 

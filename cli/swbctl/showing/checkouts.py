@@ -64,7 +64,7 @@ def checkpoints(found: list[CheckpointInfo], _: Client) -> list[str]:
             (each.commit or "")[:12],
             str(each.files),
             decimal(each.size),
-            ("verified", Tone.GOOD) if each.verified else (each.problem or "unverified", Tone.BAD),
+            ("verified", Tone.GOOD) if each.verified else ("unverified", Tone.BAD),
         ]
         for each in found
     )

@@ -48,7 +48,6 @@ class CheckpointInfo(Info, frozen=True, kw_only=True):
     size: int  # bytes
     session: str | None
     queued: int
-    problem: str | None = None  # why verifying it has just failed
 
 
 class RestoreInfo(Info, frozen=True, kw_only=True):
