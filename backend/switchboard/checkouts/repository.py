@@ -19,11 +19,6 @@ async def top_level(path: str) -> str | None:
     return await Git(path, os.environ).answer("rev-parse", "--show-toplevel") or None
 
 
-async def has_commit(path: str) -> bool:
-    """Whether a worktree can be made from here."""
-    return await Git(path, os.environ).commit("HEAD") is not None
-
-
 async def changes(path: str, since: str = "HEAD", hidden: Container[str] = ()) -> Changes | None:
     """The branch, and the lines by which its files, new ones too, differ from `since`."""
     if not (top := await top_level(path)):

@@ -17,10 +17,6 @@ async def bind(change: Transaction, launch: Launch) -> None:
     await change.update(launch, expected_session=None)
 
 
-async def set_capability(change: Transaction, launch: Launch, hashed: str) -> Launch:
-    return await change.update(launch, {"ended": False}, capability=hashed)
-
-
 async def confirm(change: Transaction, launch: Launch) -> None:
     """Accept the commands that the launch has running now."""
     await change.update(launch, confirmed=[command.id for command in launch.activity.background])

@@ -183,8 +183,3 @@ CREATE TABLE recent_folders (
     used_at REAL NOT NULL,
     PRIMARY KEY (kind, path)
 );
-
-CREATE TABLE settings (
-    name TEXT PRIMARY KEY,
-    value TEXT NOT NULL
-);
