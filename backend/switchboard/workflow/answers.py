@@ -1,5 +1,7 @@
 """What a frame's agent last said, and how that turn ended."""
 
+import time
+
 from switchboard.model.activity import Pulse, TurnOutcome
 from switchboard.model.frames import Frame
 from switchboard.model.items import ItemKind
@@ -7,12 +9,18 @@ from switchboard.store import logs, results, turns
 from switchboard.workflow import projection
 from switchboard.workflow.host import Host
 
+_LATE_HOOK = 1.0
+
 
 async def last_turn(host: Host, frame: Frame) -> tuple[TurnOutcome | None, str | None]:
     """Only a turn that completed has an answer. Called outside the lock."""
     launch = host.state.launches.get(frame.id)
     if launch and launch.activity.running and launch.activity.pulse is not Pulse.BUSY:
         return None, None  # it is held up, and the turn before would be taken for its own
+    if launch and launch.activity.outcome is TurnOutcome.INTERRUPTED:
+        # That may be a guess: Claude Code says idle before its hook tells of an API error.
+        left = _LATE_HOOK - abs(time.time() - launch.activity.pulse_since)
+        await host.until(lambda: host.state.launches.get(frame.id) != launch, max(left, 0.001))
     if activity := await turns.last_ended(host.store, frame.id):
         answered = activity.outcome is TurnOutcome.COMPLETED and activity.answer
         return activity.outcome, await last_answer(host, frame) if answered else None
