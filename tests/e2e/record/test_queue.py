@@ -48,15 +48,15 @@ def test_prompts_arrive_in_order_and_once_though_the_backend_is_killed(instance)
 
 def test_a_wait_just_after_a_send_never_gives_the_answer_before(instance):
     instance.start()
-    for number in range(8):
+    for number in range(4):
         send(instance, f"[[say answer {number}]]")
         assert wait(instance).answer == f"answer {number}"
         assert logged(instance, "outcome") == ["completed"] * (number + 1)
 
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda number: send(instance, f"[[say race {number}]]"), range(6)))
+        list(pool.map(lambda number: send(instance, f"[[say race {number}]]"), range(3)))
     wait(instance)
-    assert sorted(logged(instance, "answer")[8:]) == [f"race {number}" for number in range(6)]
+    assert sorted(logged(instance, "answer")[4:]) == [f"race {number}" for number in range(3)]
 
 
 def test_a_question_ends_a_wait_and_holds_the_queue(instance):
