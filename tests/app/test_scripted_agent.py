@@ -48,9 +48,9 @@ def test_hooks_and_status_are_those_of_claude_code(instance, agents, command):
 
     terminal.submit("run true")
     session.wait("idle", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
-    terminal.submit("fail")
+    terminal.submit("fail 500")
     session.wait("idle", "UserPromptSubmit", "StopFailure")
-    terminal.submit("ask")
+    terminal.submit("ask 'echo allowed'")
     session.wait("waiting", "UserPromptSubmit", "PreToolUse")
     terminal.answer("Do you want to proceed?", "Escape")
     session.wait("idle")

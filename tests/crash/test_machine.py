@@ -136,6 +136,7 @@ def test_a_jump_of_the_clock_loses_and_doubles_nothing(instance, desk, jump):
     (instance.home / "clock").write_text("0")
     desk.open()
     desk.do(PromptSend("[[say First]]", "shop"))
+    desk.do(FrameWait("shop"))
     desk.child("Fix")
     desk.hold("shop/fix", before="complete Mended")
 

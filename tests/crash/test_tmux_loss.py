@@ -20,6 +20,7 @@ def reboot(instance) -> None:
             with suppress(psutil.Error):
                 process.send_signal(ending)
     until(lambda: not instance.processes(), "everything to end")
+    instance.run("status")
 
 
 def kill_tmux(instance) -> None:
@@ -90,11 +91,11 @@ def test_a_sidebar_that_dies_comes_back_in_navigator_mode_only(instance, desk):
 
 def test_an_agent_that_crashes_is_stopped_with_its_screen_kept_and_is_not_run_again(desk):
     desk.open()
-    desk.instance.type("shop", "note About to fall then die")
+    desk.instance.type("shop", r"note 'About to \fall é' then die")
 
     stopped = desk.wait("shop", status="stopped", pid=None)
     assert "ended" in stopped["line"]
-    assert "About to fall" in desk.do(FrameResult("shop")).screen
+    assert r"● About to \fall é" in desk.do(FrameResult("shop")).screen
     assert (desk.do(FrameWait("shop")).outcome, desk.agents()) == ("failed", 0)
 
 

@@ -53,7 +53,8 @@ class Terminal:
         self._arrived = None
         self.started_at = time.time()
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", *map(str, command)],
+            # A job in the background of a script would hand down its ignored Ctrl+C.
+            ["env", "--default-signal", "setsid", "--ctty", *map(str, command)],
             env=env,
             cwd=cwd,
             stdin=tty,
@@ -81,9 +82,13 @@ class Terminal:
     def submit(self, text: str, pause: float = 0.0) -> None:
         """Give an agent a prompt. Enter waits for the echo, lest it be taken as pasted."""
         tail = "".join(text.split())[-12:]
-        before = self._echoes(tail)
+        before, typed = self._echoes(tail), self._typed()
         self.paste(text)
-        self.wait(lambda: self._echoes(tail) > before, f"the echo of {text!r}")
+
+        def echoed():  # an earlier copy may scroll away, or a hint that holds it may go
+            return self._echoes(tail) > before or (tail in self._typed() != typed)
+
+        self.wait(echoed, f"the echo of {text!r}")
         time.sleep(pause)
         self.press("Enter")
 
@@ -183,6 +188,12 @@ class Terminal:
         except subprocess.TimeoutExpired:
             os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+
+    def _typed(self) -> str:
+        """What stands before the cursor, on its row."""
+        cursor = self.screen.cursor
+        cells = "".join(self.cell(x, cursor.y).data for x in range(cursor.x))
+        return "".join(cells.rpartition("│")[2].split())
 
     def _echoes(self, tail: str) -> int:
         """How often `tail` is on the screen, even wrapped, beside a sidebar or not."""

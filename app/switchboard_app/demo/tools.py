@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from switchboard_app.demo.conversation import Json, new_id
 
 _VERSION = "2025-11-25"
+_RETRIES = 0.3, 0.3, 0.5, 1, 1, 2
 
 
 class ToolError(Exception):
@@ -25,13 +26,15 @@ class Server:
     async def connect(self) -> None:
         me = {"name": "scripted-agent", "version": "1"}
         hello = {"protocolVersion": _VERSION, "capabilities": {}, "clientInfo": me}
-        try:
-            await self._ask("initialize", hello)
-            self._headers["MCP-Protocol-Version"] = _VERSION
-            await self._post({"method": "notifications/initialized"})
-            await self._ask("tools/list", {})
-        except ToolError:
-            return  # the next call tries again, and says what is wrong
+        for pause in _RETRIES:  # after which a call tries again, and says what is wrong
+            try:
+                await self._ask("initialize", hello)
+                self._headers["MCP-Protocol-Version"] = _VERSION
+                await self._post({"method": "notifications/initialized"})
+                await self._ask("tools/list", {})
+                return
+            except ToolError:
+                await asyncio.sleep(pause)
 
     async def call(self, tool: str, arguments: Json, call: str) -> str:
         meta = {"claudecode/toolUseId": call}

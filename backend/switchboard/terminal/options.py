@@ -7,8 +7,14 @@ _SIDEBAR_PLACE = "#{P:#{?#{==:#{@swb_role},sidebar},#{pane_index},}}"
 SHAPE = "#{window_width}x#{window_height}x#{window_panes}x#{session_windows}x" + _SIDEBAR_PLACE
 QUIET = "agent"  # the name of a window whose output is of no interest
 # These versions crash when they report a change of focus to a dead pane that had asked for it.
-# The reset moves the screen into the history, but loses an alternate screen.
-_DISARM = "if-shell", "-F", "#{m/r:^3\\.[34],#{version}}", "send-keys -R"
+# The reset would lose an alternate screen, so that is first put in a buffer.
+LAST_SCREEN = "@swb_last_screen"  # the buffer, and the option that says whose it is
+_RESET: list[Command] = [
+    ("capture-pane", "-J", "-b", LAST_SCREEN),
+    ("set-option", "-gF", LAST_SCREEN, "#{?alternate_on,#{pane_id},}"),
+    ("send-keys", "-R"),
+]
+_DISARM = "if-shell", "-F", "#{m/r:^3\\.[34],#{version}}", line(_RESET)
 _BARE_TITLE = "#{s/^[^A-Za-z0-9]*//:pane_title}"  # a spinner's turning is no news
 
 # An option that this tmux does not know is passed over.

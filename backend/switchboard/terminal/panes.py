@@ -9,6 +9,7 @@ from msgspec import Struct
 from switchboard.model.views import Capture, Size
 from switchboard.terminal.commands import Command, when
 from switchboard.terminal.control import Refused
+from switchboard.terminal.options import LAST_SCREEN
 from switchboard.terminal.server import Server
 from switchboard.terminal.signals import HOLDING
 
@@ -119,7 +120,13 @@ async def title(server: Server, pane: str) -> str:
 
 async def text(server: Server, pane: str, *, history: bool = False) -> str:
     start = ("-S", -_KEPT_LINES) * history
-    rows = await server.run(("capture-pane", "-p", "-J", *start, "-t", pane))
+    owner, *rows = await server.run(
+        ("display-message", "-p", f"#{{{LAST_SCREEN}}}"),
+        ("capture-pane", "-p", "-J", *start, "-t", pane),
+    )
+    if owner == pane:
+        escaped = await server.run(("show-buffer", "-b", LAST_SCREEN))
+        rows = [row.replace("\\\\", "\\") for row in escaped]
     return "\n".join(row.rstrip() for row in rows).strip("\n")
 
 
