@@ -100,6 +100,10 @@ def test_the_ages_of_many_frames_share_one_waking_a_minute():
     assert len(wakings) <= 2
     assert now < min(wakings) <= max(wakings) <= now + 121
 
+    wakings.clear()
+    assert wording.age(now - 12 * 60, wakings.add, minutes=10) == "10m"
+    assert now + 8 * 60 <= wakings.pop() <= now + 9 * 60
+
 
 def test_agents_cost_no_python_process_no_reading_of_their_output_and_no_idle_waking(instance):
     def pythons():

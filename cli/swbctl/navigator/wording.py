@@ -43,12 +43,13 @@ def state(frame: FrameInfo) -> str:
     return "cut off" if frame.cut_off else MEANINGS[frame.status]
 
 
-def age(since: float, wake: Callable[[float], None] = lambda _: None) -> str:
+def age(since: float, wake: Callable[[float], None] = lambda _: None, minutes: int = 1) -> str:
     """`wake` is told when to draw it again: on the minute, so that all ages share one waking."""
     seconds = max(time.time() - since, 0)
     size, unit = next((each for each in _UNITS if seconds >= each[0]), _UNITS[-1])
-    count = int(seconds // size)
-    wake(((since + (count + 1) * size) // 60 + 1) * 60)
+    step = minutes if unit == "m" else 1
+    count = int(seconds // (size * step)) * step
+    wake(((since + (count + step) * size) // 60 + 1) * 60)
     return f"{count}{unit}" if count else "now"
 
 

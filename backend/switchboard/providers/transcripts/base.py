@@ -11,7 +11,7 @@ from switchboard.model.frames import Session
 from switchboard.model.items import Conversation, Item, ItemKind, Meter
 
 # A page is written in one transaction, which a switch may have to wait for.
-PAGE_ITEMS = 200
+PAGE_ITEMS = 100
 _TOOL_CHARACTERS = 2000
 # The argument that says most about a call, whichever provider makes it.
 _TELLING = ("command", "cmd", "file_path", "filePath", "pattern", "url", "query", "title")

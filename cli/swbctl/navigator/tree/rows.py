@@ -73,7 +73,9 @@ def _title(nav: "Navigator", node: Node, width: int, dense: bool) -> Line:
         notes.append((ACCENT, f"{frame.queued} queued"))
     if unread:
         notes.append((KEY, "new"))
-    if frame.status in _TIMED and (age := wording.age(frame.since, nav.wake)) != "now":
+    # A frame that waits for nobody is timed roughly, so that a sidebar at rest seldom wakes.
+    minutes = 1 if frame.attention or frame.status is not Badge.READY else 10
+    if frame.status in _TIMED and (age := wording.age(frame.since, nav.wake, minutes)) != "now":
         notes.append((URGENT if frame.status is Badge.NEEDS_INPUT else QUIET, age))
     right: Line = [fragment for note in notes for fragment in (("", " "), note)]
     if not frame.parent:
