@@ -14,7 +14,7 @@ def test_columns_stay_in_line_and_a_title_stays_text(instance):
     heads, shop, wide = (line.rstrip() for line in terminal.lines[:3])
     assert heads.split() == ["FRAME", "STATUS", "FOR", "AGENT", "ABOUT"]
     assert wide.startswith("商店")
-    assert {terminal.cell(heads.index("STATUS"), y).data for y in (1, 2)} == {"·"}
+    assert {terminal.cell(heads.index("STATUS"), y).data for y in (1, 2)} == {"○"}
     assert "修复登录" in shop
     assert shop.endswith("…")
     assert b"\x1b]0;" not in terminal.raw

@@ -8,21 +8,21 @@ from switchboard.api.requests.backend import GetStatus
 from switchboard.api.wire import FrameDetail, FrameInfo, ResultInfo, WaitInfo
 from switchboard.model.activity import TurnOutcome
 from switchboard.model.frames import Badge, FrameState, Health
+from switchboard.model.marks import GLYPHS
 
 NO_FRAMES = "No frames yet. In a project's folder, run `swbctl start`."
-_BADGES = {
-    Badge.NEEDS_INPUT: ("!", Tone.WARNING),
-    Badge.WORKING: ("●", Tone.BUSY),
-    Badge.READY: ("○", Tone.GOOD),
-    Badge.STALE: ("?", Tone.BAD),
-    Badge.STOPPED: ("·", Tone.FAINT),
-    Badge.OFFLINE: ("×", Tone.FAINT),
+_TONES = {
+    Badge.NEEDS_INPUT: Tone.WARNING,
+    Badge.WORKING: Tone.BUSY,
+    Badge.READY: Tone.GOOD,
+    Badge.STALE: Tone.BAD,
+    Badge.STOPPED: Tone.FAINT,
+    Badge.OFFLINE: Tone.FAINT,
 }
 
 
 def badge(status: Badge) -> Cell:
-    sign, tone = _BADGES[status]
-    return f"{sign} {status}", tone
+    return f"{GLYPHS[status]} {status}", _TONES[status]
 
 
 def listing(frames: list[FrameInfo], _: Client) -> list[str]:
