@@ -104,6 +104,7 @@ def test_a_second_backend_yields_to_the_first(instance, desk):
 
 def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(instance, desk):
     agent, port = desk.open()["pid"], tools_port(desk)
+    desk.turn("shop", "hello")  # by which it has connected
     instance.run("backend", "stop")
     with socket.create_server(("127.0.0.1", port)) as stranger:
         assert str(port) in desk.wait_recovery("tools_moved")["message"]

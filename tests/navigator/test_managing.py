@@ -97,6 +97,6 @@ def test_projects_are_added_by_path_or_from_recent_folders_and_removed(instance,
     user.press("-", "y")
     user.sees("Removed")
     user.type("+blg")
-    user.sees("my blog")
+    user.sees("blg\n +my blog")
     user.press("Enter")
     user.sees("▌○ my.blog")

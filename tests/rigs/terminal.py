@@ -54,7 +54,7 @@ class Terminal:
         self.started_at = time.time()
         self.process = subprocess.Popen(
             # A job in the background of a script would hand down its ignored Ctrl+C.
-            ["env", "--default-signal", "setsid", "--ctty", *map(str, command)],
+            ["/usr/bin/env", "--default-signal", "setsid", "--ctty", *map(str, command)],
             env=env,
             cwd=cwd,
             stdin=tty,

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _OLDEST = 3, 2
 _CONF_PATIENCE = 10
+_START_PAUSES = 0, 0.1, 0.5, 2  # a server that is ending still has the socket, and turns us away
 # It blocks while a backend holds the pipe, and starts another when that one dies.
 _KEEPER = 'while [ -p "$0/alive" ]; do read -r _ <"$0/alive"; /bin/sh "$0/revive"; done'
 # All else that the backend happened to start with is kept out of tmux.
@@ -93,10 +94,14 @@ class Server:
             raise SwitchboardError(
                 "no_tmux", "tmux is not installed.", "Install tmux 3.2 or later, and try again."
             )
-        if not await self.connect():
+        if await self.connect():
+            return
+        for pause in _START_PAUSES:
+            await asyncio.sleep(pause)
             complaint = await asyncio.to_thread(self._open_holding)
-            if not await self.connect():
-                raise Refused(complaint or "the server would not start")
+            if await self.connect():
+                return
+        raise Refused(complaint or "the server would not start")
 
     async def configure(self, config: Config) -> None:
         hooks = await self.run(("show-hooks", "-g"), ("show-hooks", "-gw"))

@@ -98,8 +98,8 @@ def test_how_a_turn_ended_is_known_with_the_agent_gone_and_the_queue_outlives_it
     send(instance, "[[fail 400]]")
     assert (wait(instance).outcome, wait(instance).answer) == ("failed", None)
 
-    send(instance, "[[hold]]")
-    until(lambda: not queue(instance), "the prompt to be claimed")
+    send(instance, "[[note Begun then hold]]")
+    instance.wait_screen("shop", "● Begun")
     instance.tmux("send-keys", "-t", instance.pane("shop"), "Escape")
     assert (wait(instance).outcome, wait(instance).answer) == ("interrupted", None)
 

@@ -102,6 +102,9 @@ async def _watch(
     while (now := time.monotonic()) < deadline and now < unasked_at + _DIALOG + _NEXT_LOOK:
         await asyncio.sleep(_NEXT_LOOK)
         pane = await panes.find(host.tmux, launch.pane)
+        if pane and pane.dead and not pane.exit:
+            host.tmux.reap()
+            continue
         if not pane or pane.dead:
             screen = await panes.text(host.tmux, launch.pane, history=True) if pane else ""
             words = " ".join(_WORDED.findall(screen)[-4:])
