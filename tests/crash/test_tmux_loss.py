@@ -64,6 +64,8 @@ def test_a_real_agent_is_resumed_after_a_reboot_and_finishes_its_task(
     desk.do(PromptSend("[[push Fix '[[say Begun]]']]", "shop"))
     desk.wait("shop/fix", status="ready", queued=0, line="Begun")
     sessions = [desk.frame(name)["session"] for name in ("shop", "shop/fix")]
+    # A provider saves an answer a moment after the hook that announces it.
+    until(lambda: "Begun" in desk.texts("shop/fix", "answer"), "the answer to be saved")
 
     reboot(instance)
     instance.run("recovery", "run", "--recovery", desk.wait_recovery("server_lost")["id"])

@@ -13,10 +13,13 @@ from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.waiting import until
 
 SECRET = "s3cr3t 'kéy' $HOME #{pid}"
-CONFIG = f"""# my settings
-default_provider = "work"  # by day
 
-[profiles.work]  # the big model
+
+def config_with(profile):
+    return f"""# my settings
+default_provider = "{profile}"  # by day
+
+[profiles.{profile}]  # the big model
 kind = "claude"
 command = {json.dumps(FAKE_AGENT)}
 env = {{ PLAIN = "yes" }}
@@ -26,7 +29,7 @@ secrets = ["TOKEN"]
 
 @pytest.fixture(autouse=True)
 def config(instance):
-    instance.config_file.write_text(CONFIG)
+    instance.config_file.write_text(config_with("work"))
 
 
 def variables(instance):
@@ -55,7 +58,7 @@ def test_a_secret_reaches_its_agent_and_nothing_else_and_follows_a_rename(instan
     assert not [text for text in [*files, *map(str.encode, said)] if b"s3cr3t" in text]
 
     assert instance.json("profile", "rename", "work", "office")["default"]
-    assert instance.config_file.read_text() == CONFIG.replace("work", "office")
+    assert instance.config_file.read_text() == config_with("office")
     assert session.keyring_entries() == ["office/TOKEN"]
     assert instance.frame("shop")["provider"] == "office"
     instance.run("frame", "stop", "--frame", "shop")
@@ -84,7 +87,7 @@ def test_an_absent_or_locked_keyring_is_an_error_and_changes_nothing(instance, s
     instance.api.call(ProfileSetSecret("work", "TOKEN", SECRET))
     session.lock_keyring()
     assert refusals() == {"keyring_locked"}
-    assert instance.config_file.read_text() == CONFIG
+    assert instance.config_file.read_text() == config_with("work")
     assert instance.frame("shop")["pid"] is None
 
 
@@ -137,4 +140,4 @@ def test_bad_names_and_values_are_refused_and_never_repeated(instance):
             instance.api.call(request)
         assert caught.value.code == code
         assert "s3cr3t" not in str(caught.value)
-    assert instance.config_file.read_text() == CONFIG
+    assert instance.config_file.read_text() == config_with("work")
