@@ -3,6 +3,7 @@
 import json
 import socket
 import sqlite3
+import sys
 from contextlib import closing
 from uuid import uuid4
 
@@ -14,6 +15,7 @@ from switchboard.api.requests.frames import FrameNew, FrameWait
 from switchboard.api.requests.tasks import PromptList, PromptSend, TaskPush
 from switchboard.errors import SwitchboardError
 from tests.rigs.crashing import Crashes, eventually
+from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.waiting import until
 
 
@@ -102,6 +104,25 @@ def test_a_second_backend_yields_to_the_first(instance, desk):
     assert backend(instance) == before
 
 
+def test_no_other_program_can_take_the_tools_port_while_an_agent_lives(instance, desk):
+    agent, port = desk.open()["pid"], tools_port(desk)
+    instance.run("backend", "stop")
+    with pytest.raises(OSError, match="in use"):
+        socket.create_server(("127.0.0.1", port))
+
+    assert desk.tool("shop", "call switchboard_current")["frame"]["name"] == "shop"
+    assert (desk.frame("shop")["pid"], desk.recoveries()) == (agent, [])
+
+
+@pytest.fixture
+def port_let_go(instance):
+    """The agent runs under a wrapper that closes every descriptor, as sudo does."""
+    closing_all = "import os, sys; os.closerange(3, 1024); os.execv(sys.argv[1], sys.argv[1:])"
+    command = [sys.executable, "-c", closing_all, *FAKE_AGENT]
+    instance.configure(profiles={"fake": {"command": command}})
+
+
+@pytest.mark.usefixtures("port_let_go")
 def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(instance, desk):
     agent, port = desk.open()["pid"], tools_port(desk)
     desk.turn("shop", "hello")  # by which it has connected
@@ -117,6 +138,7 @@ def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(in
     assert (desk.frame("shop")["pid"], desk.recoveries()) == (agent, [])
 
 
+@pytest.mark.usefixtures("port_let_go")
 def test_the_recovery_moves_an_agent_off_a_port_that_stays_taken(instance, desk):
     desk.open()
     desk.turn("shop", "hello")

@@ -25,9 +25,11 @@ class Link:
         if (nudge := self._hold(folder.nudge)) is not None:
             self._loop.add_reader(nudge, lambda: (os.read(nudge, 1 << 16), nudged()))
 
-    def release(self, arguments: list[str], environment: Environment, checkout: str) -> None:
-        """Let the launcher run the agent."""
-        unsent = bytearray(marshal.dumps((arguments, environment, checkout)))
+    def release(
+        self, arguments: list[str], environment: Environment, checkout: str, port: int | None = None
+    ) -> None:
+        """Let the launcher run the agent, with a hold on the port of its tools."""
+        unsent = bytearray(marshal.dumps((arguments, environment, checkout, port)))
         if (pipe := self._hold(self.folder.orders)) is None:
             return
 

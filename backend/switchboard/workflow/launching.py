@@ -78,7 +78,7 @@ async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False)
     variables = invocation.environment(plan)
     if provider.has_tools:
         variables[CAPABILITY] = capability
-    process.link.release(invocation.arguments, variables, frame.checkout)
+    process.link.release(invocation.arguments, variables, frame.checkout, made.tools_port)
     host.spawn(_announce_release(host, frame.id, folder))
     return made
 

@@ -5,6 +5,7 @@ An agent is slow to start, so each test takes one through a whole story.
 
 import json
 import re
+import socket
 from contextlib import suppress
 
 import psutil
@@ -34,6 +35,7 @@ def test_status_follows_every_turn_and_a_killed_agent_resumes_its_last_conversat
 def test_tasks_go_down_and_come_back_leaving_no_trace(seat):
     a_push_waits_for_a_background_command(seat)
     the_child_returns_its_result(seat)
+    its_tools_port_is_kept_while_no_backend_runs(seat)
     a_draft_survives_a_new_backend_and_a_queued_prompt(seat)
     a_background_child_reports_but_cannot_write(seat)
     if seat.manner.delegates:
@@ -149,6 +151,15 @@ def the_child_returns_its_result(seat):
     assert seat.ended()["outcome"] == "completed"
     assert len(agents.results("transition_claim")) == 2
     assert instance.json("view", "list")[0]["frame"] == child["parent"]
+
+
+def its_tools_port_is_kept_while_no_backend_runs(seat):
+    backend = psutil.Process(seat.instance.json("backend", "status")["pid"])
+    (address,) = {each.laddr for each in backend.net_connections("tcp") if each.status == "LISTEN"}
+    seat.instance.run("backend", "stop")
+    with pytest.raises(OSError, match="in use"):
+        socket.create_server(address)
+    seat.instance.run("status")
 
 
 def a_draft_survives_a_new_backend_and_a_queued_prompt(seat):

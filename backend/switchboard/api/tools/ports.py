@@ -1,6 +1,7 @@
 """The loopback ports at which agents reach their tools.
 
-A port is open at once, and connections queue on it while the `mcp` package loads.
+A port is open at once, and connections queue on it while the `mcp` package loads. It is shared
+with the agents, which keep it from other programs while no backend runs (`relay/launcher.py`).
 """
 
 import asyncio
@@ -15,6 +16,7 @@ from switchboard.workflow.host import Host
 
 # Below the range that the kernel gives to outgoing connections, which would take it in a restart.
 _PORTS = range(20000, 32000)
+_LOOPBACK = "127.0.0.1"
 _HEAD_START = 0.3  # of the view, over the loading
 
 
@@ -24,7 +26,7 @@ class Ports:
         self._open: list[int] = []
 
     def port(self) -> int:
-        if self._open or any(map(self.listen, random.sample(_PORTS, 50))):
+        if self._open or any(map(self.listen, filter(_is_free, random.sample(_PORTS, 50)))):
             return self._open[0]
         raise SwitchboardError(
             "no_port", "No loopback port can be opened for the agent's tools.", "Bring `lo` up."
@@ -33,7 +35,7 @@ class Ports:
     def listen(self, port: int) -> bool:
         if port not in self._open:
             try:
-                listener = socket.create_server(("127.0.0.1", port), backlog=1024)
+                listener = socket.create_server((_LOOPBACK, port), backlog=1024, reuse_port=True)
             except OSError:
                 return False
             self._open.append(port)
@@ -52,3 +54,11 @@ class Ports:
         loop.remove_reader(listener)
         serving = await asyncio.to_thread(import_module, "switchboard.api.tools.serving")
         await serving.serve(self._host, listener)
+
+
+def _is_free(port: int) -> bool:
+    """Listening would succeed on a port of another of this user's instances too."""
+    with socket.socket() as probe, suppress(OSError):
+        probe.bind((_LOOPBACK, port))
+        return True
+    return False
