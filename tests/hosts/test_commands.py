@@ -51,7 +51,7 @@ def test_a_host_takes_every_command_over_one_connection_and_shows_in_the_status(
     assert "box" in instance.run("status").stdout
     unknown = instance.error("frame", "show", "--frame", "x", *on_box, status=2)
     assert "`swbctl --host box frame list --all`" in unknown["remedy"]
-    assert "Did you mean box?" in instance.error("status", "--host", "bax", status=2)["remedy"]
+    assert "Did you mean `box`?" in instance.error("status", "--host", "bax", status=2)["remedy"]
     assert box.connections == 1
 
     instance.run("host", "remove", "box")

@@ -51,9 +51,10 @@ def explained(host: Host, fault: Exception, doing: str) -> SwitchboardError:
 async def _replies(host: Host, sent: Envelope) -> AsyncGenerator[bytes, None]:
     if sent.store_format < STORE_FORMAT:
         raise newer_store(STORE_FORMAT, sent.store_format)
-    host.config.refresh()
     # A sidebar or a tray shows the fault, and carries on under the last good config.
-    if not (sent.caller.view or sent.caller.login or sent.operation in _WITH_A_BROKEN_CONFIG):
+    if sent.caller.view or sent.caller.login or sent.operation in _WITH_A_BROKEN_CONFIG:
+        host.config.refresh()
+    else:
         host.config.checked()
     if is_forwarded(host, sent):
         from switchboard.api.forwarding import forward  # most backends never need it

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterator
-from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from msgspec import inspect
 
 from switchboard.config.keys import Action
 from switchboard.config.schema import Config
+from switchboard.spelling import correction
 from switchboard.text import one_line
 
 Location = tuple[str, ...]
@@ -40,7 +40,7 @@ def faults(document: dict[str, Any], kinds: Collection[str]) -> Iterator[Fault]:
             yield ("profiles", name), f"profile `{name}` has no kind", remedy
         elif profile.kind not in (None, *kinds):
             where = "profiles", name, "kind"
-            yield where, f"unknown kind `{profile.kind}`", _nearest(profile.kind, kinds)
+            yield where, f"unknown kind `{profile.kind}`", correction(profile.kind, kinds)
         elif (profile.kind or name) == _ANY and not profile.command:
             remedy = 'Add one, such as `command = ["aider"]`.'
             yield ("profiles", name), f"profile `{name}` has no command", remedy
@@ -49,7 +49,7 @@ def faults(document: dict[str, Any], kinds: Collection[str]) -> Iterator[Fault]:
             yield ("profiles", name, "resume"), problem, "Remove it."
     profiles = dict.fromkeys([*(kind for kind in kinds if kind != _ANY), *config.profiles])
     if (chosen := config.default_provider) not in (None, *profiles):
-        yield ("default_provider",), f"unknown provider `{chosen}`", _nearest(chosen, profiles)
+        yield ("default_provider",), f"unknown provider `{chosen}`", correction(chosen, profiles)
     for action, key in config.keys.items():
         if len(plain := key.removeprefix("S-")) == 1 or plain in _TYPED:
             yield ("keys", action), f"`{key}` could no longer be typed to an agent", _KEY_REMEDY
@@ -106,14 +106,14 @@ def _meant(name: str, known: Collection[str]) -> str:
         return "It belongs at the top of the file, before any [table]."
     if homes:
         return f"It belongs under {' or '.join(f'[{home}]' for home in homes)}."
-    return _nearest(name, known)
+    return correction(name, known)
 
 
 def _remedy(value: object, shape: inspect.Type, where: Location) -> str:
     if isinstance(shape, inspect.UnionType) and len(shape.types) == 2:
         shape = shape.types[0]  # the other is None, which TOML cannot say
     if choices := _choices(shape):
-        return _nearest(value, choices)
+        return correction(value, choices)
     if isinstance(shape, inspect.IntType):
         return f"Give a whole number from {shape.ge} to {shape.le}, without quotes."
     if where[0] == "keys" and len(where) == 2:
@@ -129,9 +129,3 @@ def _choices(shape: inspect.Type) -> list[str]:
     if isinstance(shape, inspect.LiteralType):
         return [str(value) for value in shape.values]
     return []
-
-
-def _nearest(wrong: object, right: Collection[str]) -> str:
-    if close := get_close_matches(str(wrong)[:80].lower(), list(right), n=1):
-        return f"Did you mean `{close[0]}`?"
-    return f"Use one of: {one_line(', '.join(right), 300)}."

@@ -50,6 +50,10 @@ class State:
             yield (frame := stack.pop())
             stack += below.get(frame.id, [])[::-1]
 
+    def family(self, frame: Frame) -> list[Frame]:
+        """`frame` and everything open below it, in sidebar order."""
+        return [each for each in self.tree() if frame in self.lineage(each)]
+
     def foreground(self, checkout: str) -> Frame | None:
         context = self.contexts.get(checkout)
         return self.frames.get(context.foreground or "") if context else None
@@ -64,11 +68,11 @@ class State:
                 return transition
         return None
 
-    def unmade_pushes(self) -> list[Transition]:
-        """Pushes whose child exists, and waits for its parent's turn to end."""
+    def push_making(self, child: str) -> Transition | None:
+        """The push for which this frame waits, until its parent's turn ends."""
+        wanted = child, TransitionKind.PUSH, TransitionState.PREPARED
         moves = self.transitions.values()
-        prepared = (move for move in moves if move.state is TransitionState.PREPARED)
-        return [move for move in prepared if move.kind is TransitionKind.PUSH]
+        return next((m for m in moves if (m.target, m.kind, m.state) == wanted), None)
 
     def payload_of(self, transition: Transition) -> Payload | None:
         return next((p for p in self.payloads.values() if p.transition == transition.id), None)

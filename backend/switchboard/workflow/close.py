@@ -17,7 +17,7 @@ async def dismiss(
     preparing.parent_of(host, child)
     if not recursive:
         preparing.check_no_children(host, child, "Close them first, or add --recursive.")
-    family = [each for each in host.state.tree() if child in host.state.lineage(each)]
+    family = host.state.family(child)
     for frame in [] if confirm else family:
         await observe.refresh(host, frame.id)
         back.check_not_mid_turn(host, frame, caller)

@@ -31,7 +31,7 @@ from switchboard.workflow.host import Host
 
 # Closing the pane hangs up on the agent. These follow, so many seconds later.
 _ESCALATION = (2.0, signal.SIGTERM), (4.0, signal.SIGKILL)
-STOP_PATIENCE = 6.0
+_STRAY_AFTER = 6.0
 _LAST_LINES = 20
 
 
@@ -87,7 +87,7 @@ async def _press(host: Host, launch: Launch) -> None:
         if launch.generation == host.tmux.generation:
             host.leftovers[launch.pane] = launch.id
     waited = time.monotonic() - process.stop_began
-    if waited < STOP_PATIENCE:
+    if waited < _STRAY_AFTER:
         host.stir_in(0.5)
         for after, number in _ESCALATION:
             if waited >= after and processes.birth(launch.pid) == launch.birth:

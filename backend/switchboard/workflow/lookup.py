@@ -1,9 +1,8 @@
 """Finds the frame, project, view or recovery that a user means."""
 
 import os
-from collections.abc import Iterable
-from difflib import get_close_matches
 
+from switchboard import spelling
 from switchboard.checkouts import repository
 from switchboard.errors import BadInput, Blocked
 from switchboard.model.callers import Caller
@@ -16,6 +15,7 @@ from switchboard.workflow import worktrees
 from switchboard.workflow.host import Host
 
 FRAME_VARIABLE = "SWB_FRAME"
+_CLOSED_TO_SUGGEST = 100
 
 
 async def frame(host: Host, caller: Caller, reference: str | None) -> Frame:
@@ -28,8 +28,9 @@ async def frame(host: Host, caller: Caller, reference: str | None) -> Frame:
     if len(matches) > 1:
         raise _ambiguous("frame", reference, [match.name for match in matches])
     if not matches:
-        names = (each.name for each in host.state.frames.values())
-        raise _unknown("frame", reference, names, "swbctl frame list --all")
+        closed = await frames.last_closed(host.store, None, _CLOSED_TO_SUGGEST, 0)
+        names = [each.name for each in (*host.state.frames.values(), *closed)]
+        raise spelling.unknown("frame", reference, names, "See `swbctl frame list --all`.")
     return matches[0]
 
 
@@ -68,7 +69,7 @@ async def project_or_folder(host: Host, caller: Caller, reference: str | None) -
     if reference is None and (here := _frame_inside(host, caller)) and not caller.folder:
         return projects[here.project]
     if reference and "/" not in reference and not os.path.isdir(path_of(caller, reference)):
-        raise _unknown("project", reference, projects, "swbctl project list")
+        raise spelling.unknown("project", reference, projects, "See `swbctl project list`.")
     path = folder(caller, reference or ".")
     owners = {each.path: each.id for each in projects.values()}
     owners |= {each.checkout: each.project for each in host.state.frames.values()}
@@ -112,7 +113,8 @@ async def view(host: Host, caller: Caller, reference: str | None) -> View:
     if len(matches) > 1:
         raise _ambiguous("view", wanted, [match.name for match in matches])
     if not matches:
-        raise _unknown("view", wanted, (each.name for each in views.values()), "swbctl view list")
+        names = [each.name for each in views.values()]
+        raise spelling.unknown("view", wanted, names, "See `swbctl view list`.")
     return matches[0]
 
 
@@ -124,7 +126,7 @@ def recovery(host: Host, reference: str) -> Recovery:
     if len(matches) > 1:
         raise _ambiguous("recovery", reference, [match.id for match in matches])
     if not matches:
-        raise _unknown("recovery", reference, (), "swbctl recovery list")
+        raise spelling.unknown("recovery", reference, (), "See `swbctl recovery list`.")
     return matches[0]
 
 
@@ -153,15 +155,6 @@ def _frame_inside(host: Host, caller: Caller) -> Frame | None:
     view = host.state.views.get(caller.view or "")
     named = view.frame if view else caller.variables().get(FRAME_VARIABLE)
     return host.state.frames.get(named or "")
-
-
-def _unknown(kind: str, reference: str, known: Iterable[str], listing: str) -> BadInput:
-    shown = one_line(reference, 80)
-    close = get_close_matches(shown, list(known), n=1)
-    remedy = f"Did you mean {close[0]}? " if close else ""
-    return BadInput(
-        f"unknown_{kind}", f"There is no {kind} `{shown}`.", f"{remedy}See `{listing}`."
-    )
 
 
 def _ambiguous(kind: str, reference: str, names: list[str]) -> BadInput:

@@ -2,15 +2,14 @@
 
 import os
 import shutil
-from difflib import get_close_matches
 
+from switchboard import spelling
 from switchboard.config.schema import Profile
 from switchboard.errors import BadInput
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Frame, Recipe
 from switchboard.providers.base import Provider
 from switchboard.providers.table import BUILT_IN, PROVIDERS
-from switchboard.text import one_line
 from switchboard.workflow import secrets
 from switchboard.workflow.host import Host, Order
 
@@ -33,9 +32,7 @@ def look_for_providers(host: Host, environment: Environment) -> None:
 def profile(host: Host, name: str) -> tuple[Profile, Provider]:
     profiles = dict.fromkeys(BUILT_IN, Profile()) | host.config.last_good.profiles
     if name not in profiles:
-        close = get_close_matches(name[:80], list(profiles), n=1)
-        remedy = f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(profiles)}."
-        raise BadInput("unknown_provider", f"There is no provider `{one_line(name, 80)}`.", remedy)
+        raise spelling.unknown("provider", name, profiles, f"Use one of: {', '.join(profiles)}.")
     return profiles[name], PROVIDERS[profiles[name].kind or name]
 
 

@@ -42,7 +42,7 @@ def check_nothing_prepared(host: Host, frame: Frame) -> None:
 
 
 def check_made(host: Host, frame: Frame) -> None:
-    if any(push.target == frame.id for push in host.state.unmade_pushes()):
+    if host.state.push_making(frame.id):
         raise Blocked(
             "push_prepared",
             f"{frame.name} starts when its parent's turn ends.",
@@ -116,9 +116,7 @@ async def cancel(host: Host, frame: Frame) -> Frame:
 
 
 def _prepared_for(host: Host, frame: Frame) -> Transition | None:
-    """The frame's own move, or the push that is making it."""
-    making = (push for push in host.state.unmade_pushes() if push.target == frame.id)
-    return host.state.prepared(frame.id) or next(making, None)
+    return host.state.prepared(frame.id) or host.state.push_making(frame.id)
 
 
 async def _unused(host: Host, child: Frame) -> bool:

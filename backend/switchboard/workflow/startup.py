@@ -66,8 +66,9 @@ async def _find_tmux(host: Host) -> None:
         host.tmux.program = host.tmux.program or processes.program(server)
         host.tmux.restore_socket(server)
         for _ in range(500):
-            if not os.path.exists(host.tmux.socket):
-                await asyncio.sleep(0.01)
+            if os.path.exists(host.tmux.socket):
+                return
+            await asyncio.sleep(0.01)
 
 
 async def _set_aside(host: Host, store: str) -> None:

@@ -30,8 +30,8 @@ async def suspend(host: Host, git: Git, frame: Frame) -> None:
     """The agents stop first, so that each checkpoint is of files at rest."""
     async with operation(host):
         preparing.check_made(host, frame := lookup.still_open(host, frame))
-        family = [each for each in host.state.tree() if frame in host.state.lineage(each)]
-        family = [frame, *(each for each in family[1:] if each.id in host.state.launches)]
+        _, *below = host.state.family(frame)
+        family = [frame, *(each for each in below if each.id in host.state.launches)]
         for each in family:
             await observe.refresh(host, each.id)
         await _record(host, [host.state.frames[each.id] for each in family])

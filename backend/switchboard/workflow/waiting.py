@@ -37,5 +37,5 @@ def _occupied(host: Host, frame_id: str) -> bool:
         return False
     badge, turn = badges.badge(host, frame), host.state.next_turn(frame_id)
     coming = turn is not None and turn.state is TurnState.PENDING
-    unmade = any(push.target == frame_id and not push.hold for push in host.state.unmade_pushes())
+    unmade = (push := host.state.push_making(frame_id)) is not None and not push.hold
     return badge is Badge.WORKING or (badge is Badge.READY and coming) or unmade

@@ -59,7 +59,7 @@ def title(host: Host, frame: Frame | None) -> str:
 def placeholder(host: Host, frame: Frame | None) -> str:
     if not frame:
         lines = ["This view shows no frame.", "", f"{_key(host, Action.SEARCH)} finds one."]
-    elif any(each.target == frame.id for each in host.state.unmade_pushes()):
+    elif host.state.push_making(frame.id):
         lines = [frame.title, "", "It starts when its parent's turn ends."]
     else:
         verb = "resume" if frame.session and frame.session.used else "start"

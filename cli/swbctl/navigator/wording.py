@@ -1,16 +1,15 @@
 """A frame's facts in a few cells each."""
 
-import os
 import time
 from collections.abc import Callable
 
 from swbctl.navigator.kit import theme
 from swbctl.navigator.kit.cells import Line
+from swbctl.phrases import unit_of
 from switchboard.api.wire import FrameInfo
 from switchboard.model import marks
 from switchboard.model.frames import Badge, Changes, FrameOutcome, Health, Usage
 
-_UNITS = ((86400, "d"), (3600, "h"), (60, "m"))
 _NEARLY_FULL = 0.8
 MEANINGS = {
     Badge.NEEDS_INPUT: "needs you",
@@ -46,7 +45,7 @@ def state(frame: FrameInfo) -> str:
 def age(since: float, wake: Callable[[float], None] = lambda _: None, minutes: int = 1) -> str:
     """`wake` is told when to draw it again: on the minute, so that all ages share one waking."""
     seconds = max(time.time() - since, 0)
-    size, unit = next((each for each in _UNITS if seconds >= each[0]), _UNITS[-1])
+    size, unit = unit_of(seconds)
     step = minutes if unit == "m" else 1
     count = int(seconds // (size * step)) * step
     wake(((since + (count + step) * size) // 60 + 1) * 60)
@@ -62,10 +61,6 @@ def amount(number: int) -> str:
         if number >= size:
             return f"{number / size:.{int(number < 10 * size)}f}{unit}"
     return str(number)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def changed(changes: Changes | None) -> Line:
@@ -85,8 +80,3 @@ def usage(used: Usage | None) -> Line:
     elif used.context:
         line.append((theme.QUIET, f" {amount(used.context)} ctx"))
     return line
-
-
-def folder(path: str) -> str:
-    home = os.path.expanduser("~")
-    return "~" + path[len(home) :] if f"{path}/".startswith(f"{home}/") else path

@@ -8,7 +8,8 @@ import msgspec
 
 from swbctl.calls import Call
 from swbctl.commands.shapes import Command, load
-from swbctl.showing.layout import Tone, folder, paint
+from swbctl.phrases import folder
+from swbctl.showing.layout import Tone, paint
 from switchboard.api.client import Client
 from switchboard.api.requests import Request
 from switchboard.text import one_line

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rich.filesize import decimal
 
 from swbctl import output
-from swbctl.showing.layout import Cell, Tone, age, counted, folder, paint, table
+from swbctl.phrases import counted, folder
+from swbctl.showing.layout import Cell, Tone, age, paint, table
 from switchboard.api.client import Client
 from switchboard.api.requests.checkouts import (
     CheckoutInfo,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from swbctl.showing.layout import Cell, Tone, age, counted, facts, folder, paint, passages, table
+from swbctl.phrases import counted, folder
+from swbctl.showing.layout import Cell, Tone, age, facts, paint, passages, table
 from switchboard.api.client import Client
 from switchboard.api.requests.backend import GetStatus
 from switchboard.api.wire import FrameDetail, FrameInfo, ResultInfo, WaitInfo

@@ -13,6 +13,7 @@ from functools import cache
 from rich.cells import cell_len, set_cell_size
 
 from swbctl import output
+from swbctl.phrases import unit_of
 from switchboard.text import printable
 
 _GAP = "  "
@@ -78,17 +79,8 @@ def passages(pairs: Iterable[tuple[str, str | None]]) -> Iterator[str]:
 
 def age(moment: float) -> str:
     seconds = max(0, int(time.time() - moment))
-    units = ((86400, "d"), (3600, "h"), (60, "m"))
-    return next((f"{seconds // n}{unit}" for n, unit in units if seconds >= n), f"{seconds}s")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def folder(path: str) -> str:
-    home = os.path.expanduser("~")
-    return "~" + path.removeprefix(home) if f"{path}/".startswith(f"{home}/") else path
+    size, unit = unit_of(seconds)
+    return f"{seconds // size}{unit}" if seconds >= size else f"{seconds}s"
 
 
 def _flat(cell: Cell) -> tuple[str, Tone]:

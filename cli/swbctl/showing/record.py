@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from swbctl import output
-from swbctl.showing.layout import Tone, age, counted, folder, paint, table, wrapped
+from swbctl.phrases import counted, folder
+from swbctl.showing.layout import Tone, age, paint, table, wrapped
 from switchboard.api.client import Client
 from switchboard.api.requests.record import DetachedDraftInfo, DraftInfo, Hit, LogItem, SessionInfo
 from switchboard.model.items import ItemKind

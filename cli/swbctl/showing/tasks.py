@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from swbctl.showing.layout import age, counted, folder, paint, passages, table
+from swbctl.phrases import counted, folder
+from swbctl.showing.layout import age, paint, passages, table
 from switchboard.api.client import Client
 from switchboard.api.wire import ClaimInfo, FrameDetail, PromptInfo
 from switchboard.model.frames import FrameState

@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Iterator
 
+from swbctl.phrases import folder
 from swbctl.showing.frames import badge
-from swbctl.showing.layout import folder, paint, table
+from swbctl.showing.layout import paint, table
 from switchboard.api.client import Client
 from switchboard.api.requests.backend import GetStatus
 from switchboard.api.wire import FrameInfo, ProjectInfo, ViewInfo

@@ -29,13 +29,13 @@ _latest = -1, b""  # a revision and its status, which all watchers share
 
 @handles
 async def get_status(host: Host, caller: Caller, request: GetStatus) -> Status:
-    return links(host).merged(await _own_status(host))
+    await _up_to_date(host)
+    return links(host).merged(describe.status(host))
 
 
-async def _own_status(host: Host) -> Status:
+async def _up_to_date(host: Host) -> None:
     await recover.look_at_folders(host)
     await host.settled()
-    return describe.status(host)
 
 
 @waits
@@ -83,7 +83,8 @@ async def backend_check(host: Host, caller: Caller, request: BackendCheck) -> Fi
 
 @handles
 async def recovery_list(host: Host, caller: Caller, request: RecoveryList) -> list[RecoveryInfo]:
-    return (await _own_status(host)).recoveries
+    await _up_to_date(host)
+    return [describe.recovery(host, each) for each in host.state.recoveries.values()]
 
 
 @handles

@@ -24,7 +24,7 @@ async def project_add(host: Host, caller: Caller, request: ProjectAdd) -> Projec
 @handles
 async def project_list(host: Host, caller: Caller, request: ProjectList) -> list[ProjectInfo]:
     await host.settled()
-    return [each for each in describe.status(host).projects if each.host == host.name]
+    return describe.status(host).projects
 
 
 @handles

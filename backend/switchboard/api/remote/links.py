@@ -1,19 +1,18 @@
 """A backend's other hosts. Every backend loads this, and only one that has a host loads more."""
 
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from switchboard import spelling
 from switchboard.api.wire import FrameInfo, Status
 from switchboard.errors import BadInput
 from switchboard.model import hosts as model
 from switchboard.model.callers import Caller
 from switchboard.model.hosts import OtherHost
 from switchboard.store import hosts
-from switchboard.text import one_line
 from switchboard.workflow.host import Host
 
 if TYPE_CHECKING:
@@ -61,10 +60,8 @@ class Links:
         if name in self.by_name:
             self._upkeep.follow(caller)
             return self.by_name[name]
-        shown = one_line(name, 80)
-        close = "".join(f"Did you mean {n}? " for n in get_close_matches(shown, self.by_name, n=1))
-        remedy = f"{close}See `swbctl host list`, or use `swbctl host add`."
-        raise BadInput("unknown_host", f"There is no host `{shown}`.", remedy)
+        remedy = "See `swbctl host list`, or use `swbctl host add`."
+        raise spelling.unknown("host", name, self.by_name, remedy)
 
     async def add(self, other: OtherHost) -> None:
         """Adding a host again says anew where its swbctl is. The caller holds the lock."""

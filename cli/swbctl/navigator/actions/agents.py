@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from swbctl.navigator import wording
+from swbctl import phrases
 from swbctl.navigator.actions import moving
 from swbctl.navigator.actions.tasks import report
 from swbctl.navigator.kit.dialogs import Prompt, Question
@@ -91,7 +91,7 @@ async def resume_all(nav: "Navigator") -> None:
         for frame in await nav.link.call(FrameResumeAll(), host)
     ]
     failed = [frame for frame in tried if frame.status is Badge.STOPPED]
-    note = f"Resumed {wording.counted(len(tried) - len(failed), 'agent')}."
+    note = f"Resumed {phrases.counted(len(tried) - len(failed), 'agent')}."
     if failed:
         reasons = "\n".join(f"{frame.title}: {frame.warning}" for frame in failed)
         raise SwitchboardError("not_resumed", f"{note} {len(failed)} did not start.", reasons)

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from swbctl.navigator import screens, wording
+from swbctl import phrases
+from swbctl.navigator import screens
 from swbctl.navigator.kit.cells import Line, clean, wrap
 from swbctl.navigator.kit.keys import Key
 from swbctl.navigator.kit.listing import Listing
@@ -72,5 +73,5 @@ class Checkouts(Page):
                 (style, "•"), [(STRONG, clean(checkout.branch))], checkout.project, width, selected
             ),
             *wrap(why, width, style, [margin]),
-            *wrap(wording.folder(checkout.path), width, QUIET, [margin]),
+            *wrap(phrases.folder(checkout.path), width, QUIET, [margin]),
         ]

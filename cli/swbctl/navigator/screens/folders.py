@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from swbctl.navigator import wording
+from swbctl import phrases
 from swbctl.navigator.kit.cells import Line, clean
 from swbctl.navigator.kit.dialogs import Form, label
 from swbctl.navigator.kit.field import Field
@@ -54,14 +54,14 @@ class Folders(Form):
         if typed.startswith(("/", "~")):
             paths = await asyncio.to_thread(_completions, os.path.expanduser(typed))
         else:
-            paths = ranked(typed, self._recent, wording.folder)
+            paths = ranked(typed, self._recent, phrases.folder)
         if typed == self.field.text and (typed != self._offered_for or not self.list.entries):
             self._offered_for = typed
             self.list.fill({path: path for path in paths}, afresh=True)
 
     def _complete(self) -> None:
         if path := self.list.selected:
-            self.field.set(os.path.join(wording.folder(path), ""))
+            self.field.set(os.path.join(phrases.folder(path), ""))
 
     async def _add_chosen(self) -> None:
         await self._offer()
@@ -75,7 +75,7 @@ class Folders(Form):
 
     def _rows(self, path: str, width: int, selected: bool) -> list[Line]:
         above, name = os.path.split(path)
-        text: Line = [(STRONG, clean(name)), (QUIET, f"  {clean(wording.folder(above))}")]
+        text: Line = [(STRONG, clean(name)), (QUIET, f"  {clean(phrases.folder(above))}")]
         return [row(("", " "), text, "", width, selected)]
 
 

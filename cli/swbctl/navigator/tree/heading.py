@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from swbctl import phrases
 from swbctl.navigator import wording
 from swbctl.navigator.actions import agents, moving
 from swbctl.navigator.kit.cells import Line, cells, clean, clickable, fit, length, spread, wrap
@@ -25,7 +26,7 @@ def heading(nav: "Navigator", width: int) -> list[Line]:
     if link.view and link.view.degraded:
         lines += wrap(link.view.degraded, width - 2, URGENT)[:4]
     if cut_off := sum(frame.cut_off for frame in link.status.frames):
-        text = f"Resume {wording.counted(cut_off, 'agent')}"
+        text = f"Resume {phrases.counted(cut_off, 'agent')}"
         offer = spread([(URGENT, text)], [(KEY, "R")], width - 2)
         lines.append(clickable(offer, lambda: nav.do(agents.resume_all(nav))))
     return [[margin, *line] for line in lines]
