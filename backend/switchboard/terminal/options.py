@@ -34,9 +34,11 @@ _OPTIONS = {
     "monitor-activity": "off",
     "monitor-silence": "0",
     "automatic-rename": "on",
-    # A change of name is how tmux says that such a pane has printed.
+    # A change of name is how tmux says that such a pane has printed. Its last word says which.
     "automatic-rename-format": (
-        "#{?@swb_output,#{pane_current_command} #{cursor_y} #{history_size}," + QUIET + "}"
+        "#{?@swb_output,#{pane_current_command} #{cursor_y} #{history_size} #{pane_id},"
+        + QUIET
+        + "}"
     ),
     "escape-time": "10",
     "assume-paste-time": "0",  # it would pass our keys on to the agent when they come fast

@@ -203,7 +203,7 @@ class Server:
             self.on_signal(Signal(kind))
         elif word.endswith("window-renamed") and name != signals.BELL:
             if name != options.QUIET:
-                self.on_signal(Signal(SignalKind.OUTPUT))
+                self.on_signal(Signal(SignalKind.OUTPUT, name))
         elif word.endswith("window-renamed"):
             self._rung = True
             if not self._inbox or self._inbox.done():

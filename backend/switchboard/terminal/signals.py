@@ -19,7 +19,7 @@ class SignalKind(StrEnum):
     KEY = "key"  # detail: the action
     SHAPE = "shape"  # a view's window is not as it was left
     TITLE = "title"  # detail: the pane
-    OUTPUT = "output"  # a pane that asked for it may have printed
+    OUTPUT = "output"  # detail: a pane that asked for it, and may have printed
     COPIED = "copied"  # a pane has set the clipboard
     CLIENTS = "clients"
     SERVER = "server"  # the connection has ended, or anything may have changed

@@ -8,8 +8,6 @@ from switchboard import processes
 from switchboard.config.keys import Action
 from switchboard.model.callers import Caller
 from switchboard.model.recoveries import Cause
-from switchboard.providers.base import Watch
-from switchboard.providers.table import PROVIDERS
 from switchboard.store import recoveries
 from switchboard.terminal import orphans
 from switchboard.terminal.signals import Signal, SignalKind
@@ -102,10 +100,9 @@ def _signalled(host: Host, signal: Signal) -> None:
         case SignalKind.SHAPE if signal.view:
             host.display.doubt(signal.view)
         case SignalKind.TITLE:
-            launches = host.state.launches.values()
-            host.unobserved.update(each.frame for each in launches if each.pane == signal.detail)
+            host.unobserved.update(_frames_in(host, signal.detail))
         case SignalKind.OUTPUT:
-            return _look_at_output(host, again=True)
+            return _look_at_output(host, signal.detail)
         case SignalKind.COPIED:
             return host.spawn(copying.pass_on(host, signal.view))
         case SignalKind.CLIENTS:
@@ -115,11 +112,12 @@ def _signalled(host: Host, signal: Signal) -> None:
     return host.stir()
 
 
-def _look_at_output(host: Host, again: bool) -> None:
-    launches = host.state.launches.values()
-    watched = [each.frame for each in launches if Watch.OUTPUT in PROVIDERS[each.kind].watch]
-    for frame in watched:
+def _look_at_output(host: Host, pane: str) -> None:
+    for frame in _frames_in(host, pane):
         host.stir(frame)
-    if watched and again:
         for delay in (_ECHO_LEAD, _RENAME_REST):
-            asyncio.get_running_loop().call_later(delay, _look_at_output, host, False)
+            asyncio.get_running_loop().call_later(delay, host.stir, frame)
+
+
+def _frames_in(host: Host, pane: str) -> list[str]:
+    return [each.frame for each in host.state.launches.values() if each.pane == pane]
