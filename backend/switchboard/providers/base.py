@@ -82,6 +82,7 @@ class Signs(Struct, frozen=True):
     screen: str = ""  # only until the agent is up
     folder: str = ""  # the launch's; whatever writes there nudges the backend itself
     inside: int | None = None  # in a container, the process that stands for the launch's own
+    gated: bool = False  # it has yet to ask for its tools
 
 
 class Box(StrEnum):

@@ -43,6 +43,8 @@ _HOOKS = {
 }
 _TITLE = re.compile(r"\W*(Ready|Starting|Action Required|[A-Z]\w+ing)\b(?:.*\| ([0-9a-f-]{20,}))?")
 _PULSES = {"Ready": Pulse.IDLE, "Starting": Pulse.STARTING, "Action Required": Pulse.WAITING}
+_LOCKED = "open in another app"
+_CONNECTING = 20.0  # after so long, it was a backend that has since died that gave it its tools
 _EMPTY_BOX = re.compile(r"\x1b\[(\d+;)*2m(\x1b\[[\d;]*m)*Ask Codex to do anything")
 
 
@@ -93,8 +95,8 @@ class Codex(Provider):
         if not (title := _TITLE.match(signs.title)):
             return screens.before_start(launch, signs)
         pulse = _PULSES.get(title[1], Pulse.BUSY)
-        if pulse is Pulse.IDLE and not title[2] and not activity.pid:  # it has no thread yet
-            return replace(screens.before_start(launch, signs), since=signs.title_since)
+        if pulse is Pulse.IDLE and not activity.pid and (early := _not_up(launch, signs, title[2])):
+            return replace(early, since=signs.title_since)
         background = activity.background
         if pulse is Pulse.IDLE and (background or activity.unfinished):
             background = _left_running(signs.inside or launch.pid)
@@ -141,6 +143,16 @@ class Codex(Provider):
         server = [*plan.command, "app-server", *_options(plan)]
         commands = await codex_hooks.trusted(server, plan.checkout, plan.environment)
         return sum(map(commands.count, set(map(plan.hook, _HOOKS.values())))) == len(_HOOKS)
+
+
+def _not_up(launch: Launch, signs: Signs, thread: str | None) -> Reading | None:
+    """Its title says Ready before it has a thread, and over one that another Codex has locked."""
+    if not thread:
+        return screens.before_start(launch, signs)
+    if signs.gated and _LOCKED in signs.screen:
+        return Reading(Pulse.DIALOG, detail="Its conversation is open in another program")
+    connecting = signs.gated and abs(signs.now - launch.created_at) < _CONNECTING
+    return Reading(Pulse.STARTING) if connecting else None
 
 
 def _options(plan: Plan) -> list[str]:

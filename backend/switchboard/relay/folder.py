@@ -34,6 +34,10 @@ class LaunchFolder:
     def file(self, name: str) -> str:
         return os.path.join(self.path, name)
 
+    @property
+    def gated(self) -> bool:
+        return os.path.exists(self.gate)
+
     def create(self, files: dict[str, str], *, gated: bool) -> None:
         for folder in (self.path, self.events):
             os.makedirs(folder, mode=0o700, exist_ok=True)

@@ -1,6 +1,5 @@
 """Control turns: makes an idle agent ask for what waits for it, once, and never over a draft."""
 
-import os
 import time
 
 from switchboard import processes
@@ -81,7 +80,7 @@ async def _reason_to_wait(
         return Wait("the agent is asking a question")
     if not launch.activity.idle or launch.expected_session or not host.tmux.connected:
         return Wait("the agent is starting" if pulse is Pulse.STARTING else "the agent is busy")
-    gated = os.path.exists(host.processes[frame.id].link.folder.gate)
+    gated = host.processes[frame.id].link.folder.gated
     if gated and (left := _GATE_LIMIT - abs(time.time() - launch.created_at)) > 0:
         host.stir_in(left)  # it looks idle, but takes no prompt until it has its tools
         return Wait("the agent is starting")

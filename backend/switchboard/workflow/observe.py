@@ -108,7 +108,8 @@ async def _read(host: Host, launch: Launch, provider: Provider) -> Reading | Non
     process = host.processes[launch.frame]
     if process.exited or launch.stopping or os.path.exists(process.link.folder.orders):
         return None
-    signs = Signs(time.time(), folder=process.link.folder.path, inside=process.inside)
+    folder = process.link.folder
+    signs = Signs(time.time(), folder=folder.path, inside=process.inside, gated=folder.gated)
     try:
         if Watch.TITLE in provider.watch:
             title = await panes.title(host.tmux, launch.pane)

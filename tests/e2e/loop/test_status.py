@@ -65,6 +65,25 @@ def test_a_reopened_agent_that_must_log_in_needs_input(instance, agents, provide
     assert SENTENCE not in instance.screen("shop")
 
 
+def test_codex_needs_input_while_its_conversation_is_open_elsewhere(sit_down):
+    person = sit_down("codex")
+    person.ask("shop", "say Hello", "Hello")
+    frame = person.do(FrameStop("shop"))
+    outside = person.instance.terminal("resume", frame.session, program="codex", cwd=frame.checkout)
+    outside.wait_for("Hello")
+    outside.wait_for("Ask Codex")
+
+    person.do(FrameStart("shop"))
+    assert "question" in person.do(PromptSend("[[say Later]]", "shop")).reason
+    assert "another program" in person.wait("shop", status="needs-input")["line"]
+
+    outside.submit("/exit")
+    outside.wait_exit()
+    person.terminal.answer("to retry", "r")
+    person.arrive("shop", "Later")
+    assert person.recoveries() == []
+
+
 def test_a_menu_and_a_shell_mode_get_no_text_and_background_work_is_seen_to_end(person):
     instance, terminal = person.instance, person.terminal
     person.ask("shop", "say Hello", "Hello")

@@ -24,7 +24,6 @@ class Manner:
     interrupt: list[str] = field(default_factory=lambda: ["Escape"])
     pause: float = 0.0  # an Enter that comes sooner after a paste is taken as part of it
     wakes: bool = True  # it can be given a turn while its box holds a draft
-    delegates: bool = False  # its rig lets a script steer a sub-agent
     worktree_question: str = ""  # what it asks in a worktree of a trusted repository
 
 
@@ -39,7 +38,6 @@ MANNERS = {
         pause=0.3,
         wakes=False,
         worktree_question="Do you trust the files in this folder?",
-        delegates=True,
     ),
     "opencode": Manner(
         "Permission required",
@@ -47,7 +45,6 @@ MANNERS = {
         [".config/opencode/opencode.json", ".config/opencode/plugins"],
         "AGENTS.md",
         interrupt=["Escape", "Escape"],
-        delegates=True,
     ),
 }
 

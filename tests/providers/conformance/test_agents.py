@@ -38,8 +38,7 @@ def test_tasks_go_down_and_come_back_leaving_no_trace(seat):
     its_tools_port_is_kept_while_no_backend_runs(seat)
     a_draft_survives_a_new_backend_and_a_queued_prompt(seat)
     a_background_child_reports_but_cannot_write(seat)
-    if seat.manner.delegates:
-        a_sub_agent_is_refused(seat)
+    a_sub_agent_is_refused(seat)
     requests = map(json.dumps, seat.agents.models[seat.kind].requests)
     assert any("in a Switchboard frame" in each and seat.HOUSE_RULE in each for each in requests)
     assert seat.config() == seat.config_before
@@ -194,6 +193,6 @@ def a_background_child_reports_but_cannot_write(seat):
 
 def a_sub_agent_is_refused(seat):
     seat.submit("call delegate 'prompt=push Stolen' then say joined")
-    seat.agents.wait_result("task_push", "Only the main conversation")
-    assert seat.ended()["answer"] == "joined"
-    assert seat.instance.frame("shop")["transition"] is None
+    seat.agents.wait_result("task_push", "main conversation may")
+    seat.wait_log(("prompt", "call delegate"), ("answer", "joined"))
+    assert "shop/stolen" not in [each["name"] for each in seat.instance.json("frame", "list")]
