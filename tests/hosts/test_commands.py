@@ -113,6 +113,22 @@ def test_a_stopped_backend_stays_stopped_and_a_killed_one_returns(instance, box)
     wait_host(instance, "box", online=True)
 
 
+def test_a_backend_that_is_suspended_hangs_no_command_and_its_host_is_offline(instance, box):
+    remote = box.instance
+    remote.project("shop", add=True)
+    instance.wait_frame("shop", host="box")
+    backend = psutil.Process(remote.json("backend", "status")["pid"])
+    backend.suspend()
+    with ThreadPoolExecutor() as pool:
+        there = pool.submit(remote.error, "status", status=1)
+        from_here = instance.error("project", "recent", "--host", "box", status=1)
+    assert there.result()["code"] == from_here["code"] == "backend_stuck"
+    instance.wait_frame("shop", status="offline")
+
+    remote.execute("sh", "-c", there.result()["remedy"].split("`")[1])
+    instance.wait_frame("shop", status="stopped")
+
+
 def test_a_host_whose_store_is_held_for_an_upgrade_refuses_changes_until_it_is_free(instance, box):
     remote, renaming = box.instance, ("frame", "rename", "--frame", "shop", "--title", "Later")
     remote.project("shop", add=True)

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 
 from switchboard.api import connection
 from switchboard.api.requests import Request, T
@@ -82,7 +82,7 @@ class AsyncClient:
             with closing(writer):
                 writer.write(line)
                 try:
-                    reply = await reader.readline()
+                    reply = await self._first_reply(reader)
                 except OSError:  # a reset: the backend died without reading the request
                     if not again:
                         continue
@@ -92,6 +92,13 @@ class AsyncClient:
                     return
                 await _read_line(reader)  # the end of the old backend
                 start = True
+
+    async def _first_reply(self, reader: asyncio.StreamReader) -> bytes:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(connection.DOUBT_AFTER):
+                return await reader.readline()
+        await asyncio.to_thread(connection.check_answering, self.paths)
+        return await reader.readline()
 
     async def _connect(self, start: bool) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         try:

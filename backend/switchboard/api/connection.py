@@ -14,6 +14,8 @@ from switchboard.version import STORE_FORMAT, VERSION
 
 SOCKET = "api"
 OUTDATED = b'1 {"error":{"code":"backend_outdated"'  # it is leaving, so that a newer one can start
+DOUBT_AFTER = 3.0  # seconds without a reply
+_STUCK_AFTER = 10.0
 
 
 def this_shell() -> dict[str, object]:
@@ -72,10 +74,33 @@ def not_running() -> SwitchboardError:
     )
 
 
+def check_answering(paths: Paths) -> None:
+    """Tells a slow request from a backend that is suspended or stuck, by asking it a trifle."""
+    if not (socket := dial(paths)):
+        return
+    try:
+        socket.settimeout(_STUCK_AFTER)
+        socket.sendall(request_line("BackendStatus", {}, {}))
+        socket.recv(1)
+    except TimeoutError:
+        from shlex import quote
+
+        raise SwitchboardError(
+            "backend_stuck",
+            "The backend is running, but does not answer. It may yet do what was asked.",
+            f"Run `kill -9 $(cat {quote(paths.pid)})`. Agents live on, and a new one starts.",
+        ) from None
+    except OSError:  # it has gone, which the request is about to find
+        pass
+    finally:
+        socket.close()
+
+
 class Connection:
     """One request and its replies. Unless `start`, a missing backend is the error `not_running`."""
 
     def __init__(self, paths: Paths, line: bytes, *, start: bool = True) -> None:
+        self._paths = paths
         self._buffer = bytearray()
         self._unread = False  # the backend died without reading the request
         self._socket = _connect(paths, start)
@@ -101,6 +126,7 @@ class Connection:
             refusal = self._read_line()
             self._unread = not refusal
             return refusal
+        self._socket.settimeout(DOUBT_AFTER)
         return self._read_line()
 
     def _read_line(self) -> bytes:
@@ -109,6 +135,10 @@ class Connection:
             searched = len(self._buffer)
             try:
                 received = self._socket.recv(1 << 18)
+            except TimeoutError:
+                self._socket.settimeout(None)
+                check_answering(self._paths)
+                continue
             except OSError as error:
                 received, self._unread = b"", isinstance(error, ConnectionResetError)
             if not received:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import aclosing
 from typing import Any
 
@@ -30,13 +31,14 @@ async def _listen() -> None:
     while line := await reader.readline():
         number, request = framing.unframed(line) or (0, None)
         if request:
-            task = answering[number] = asyncio.create_task(_answer(client, number, request))
+            answer = _answer(client, number, request, answering.keys())
+            task = answering[number] = asyncio.create_task(answer)
             task.add_done_callback(lambda _, done=number: answering.pop(done))  # type: ignore[misc]
         elif number in answering:
             answering[number].cancel()
 
 
-async def _answer(client: AsyncClient, number: int, request: bytes) -> None:
+async def _answer(client: AsyncClient, number: int, request: bytes, waiting: Iterable[int]) -> None:
     asked = json.loads(request)
     # The other host's folder, terminal and variables mean nothing here, so they are never sent.
     caller = {"login": True, "session": this_shell()["environment"]}
@@ -47,7 +49,10 @@ async def _answer(client: AsyncClient, number: int, request: bytes) -> None:
             async for reply in replies:
                 output.write(framing.framed(number, reply))
     except SwitchboardError as error:
-        output.write(framing.framed(number, _without_backend(client, asked["operation"], error)))
+        reply = _without_backend(client, asked["operation"], error)
+        # The subscription too is told of a stuck backend, so that its host shows as offline.
+        for each in waiting if error.code == "backend_stuck" else [number]:
+            output.write(framing.framed(each, reply))
     output.write(framing.framed(number))
 
 

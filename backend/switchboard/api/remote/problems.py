@@ -84,7 +84,8 @@ def of_backend(other: OtherHost, error: SwitchboardError) -> Problem:
         return Stopped("stopped", "Its backend was stopped.", remedy)
     if error.code == "backend_lost":
         return Problem("restarting", "Its backend is restarting.", _BY_ITSELF)
-    return NeedsPerson(error.code, error.message, f"On {other.name}: {error.remedy}")
+    kind = Problem if error.code == "backend_stuck" else NeedsPerson
+    return kind(error.code, error.message, f"On {other.name}: {error.remedy}")
 
 
 def other_version(version: str) -> Problem:
