@@ -15,18 +15,13 @@ from switchboard.api.requests.frames import FrameNew, FrameWait
 from switchboard.api.requests.tasks import PromptList, PromptSend, TaskPush
 from switchboard.errors import SwitchboardError
 from tests.rigs.crashing import Crashes, eventually
+from tests.rigs.holder import Holder
 from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.waiting import until
 
 
 def backend(instance):
     return instance.json("backend", "status")["pid"]
-
-
-def tools_port(desk) -> int:
-    words = psutil.Process(desk.frame("shop")["pid"]).cmdline()
-    server = json.loads(words[words.index("--mcp-config") + 1])["mcpServers"]["switchboard"]
-    return int(server["url"].split(":")[2].split("/")[0])
 
 
 def test_it_comes_back_unasked_and_the_sidebar_reconnects(instance, desk):
@@ -105,10 +100,10 @@ def test_a_second_backend_yields_to_the_first(instance, desk):
 
 
 def test_no_other_program_can_take_the_tools_port_while_an_agent_lives(instance, desk):
-    agent, port = desk.open()["pid"], tools_port(desk)
+    agent, address = desk.open()["pid"], Holder(instance).address
     instance.run("backend", "stop")
     with pytest.raises(OSError, match="in use"):
-        socket.create_server(("127.0.0.1", port))
+        socket.create_server(address)
 
     assert desk.tool("shop", "call switchboard_current")["frame"]["name"] == "shop"
     assert (desk.frame("shop")["pid"], desk.recoveries()) == (agent, [])
@@ -124,11 +119,11 @@ def port_let_go(instance):
 
 @pytest.mark.usefixtures("port_let_go")
 def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(instance, desk):
-    agent, port = desk.open()["pid"], tools_port(desk)
+    agent, address = desk.open()["pid"], Holder(instance).address
     desk.turn("shop", "hello")  # by which it has connected
     instance.run("backend", "stop")
-    with socket.create_server(("127.0.0.1", port)) as stranger:
-        assert str(port) in desk.wait_recovery("tools_moved")["message"]
+    with socket.create_server(address) as stranger:
+        assert str(address[1]) in desk.wait_recovery("tools_moved")["message"]
         assert "not answering" in desk.turn("shop", "call switchboard_current")
         stranger.setblocking(False)
         with pytest.raises(BlockingIOError):
@@ -142,9 +137,9 @@ def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(in
 def test_the_recovery_moves_an_agent_off_a_port_that_stays_taken(instance, desk):
     desk.open()
     desk.turn("shop", "hello")
-    session, port = desk.frame("shop")["session"], tools_port(desk)
+    session, address = desk.frame("shop")["session"], Holder(instance).address
     instance.run("backend", "stop")
-    with socket.create_server(("127.0.0.1", port)):
+    with socket.create_server(address):
         instance.run("recovery", "run", "--recovery", desk.wait_recovery("tools_moved")["id"])
         desk.wait("shop", status="ready", session=session)
         assert desk.tool("shop", "call switchboard_current")["frame"]["name"] == "shop"

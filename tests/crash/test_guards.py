@@ -1,6 +1,5 @@
 """What is private, who may call the tools, and what becomes of garbage."""
 
-import http.client
 import json
 import os
 import random
@@ -8,39 +7,12 @@ import socket
 import stat
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
-
-import psutil
 
 from switchboard.api.connection import dial, request_line
 from switchboard.api.requests.backend import GetStatus
 from switchboard.api.requests.frames import FrameStart, FrameStop
 from switchboard.api.requests.tasks import PromptSend
-
-LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-
-
-class Holder:
-    """Calls this instance's tools with what a frame's agent was given."""
-
-    def __init__(self, desk, frame="shop") -> None:
-        agent = psutil.Process(desk.frame(frame)["pid"])
-        config = json.loads(agent.cmdline()[agent.cmdline().index("--mcp-config") + 1])
-        self.address = urlsplit(config["mcpServers"]["switchboard"]["url"]).netloc
-        self.token = agent.environ()["SWB_TOKEN"]
-
-    def post(self, body, **headers) -> tuple[int, str]:
-        usual = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        usual["Accept"] = "application/json, text/event-stream"
-        connection = http.client.HTTPConnection(self.address, timeout=30)
-        sent = body if isinstance(body, bytes) else json.dumps(body)
-        connection.request("POST", "/mcp", sent, usual | headers)
-        response = connection.getresponse()
-        return response.status, response.read().decode()
-
-    def call(self, tool: str, arguments: dict, **meta) -> str:
-        given = {"name": tool, "arguments": arguments, "_meta": meta}
-        return self.post(LIST | {"method": "tools/call", "params": given})[1]
+from tests.rigs.holder import LIST, Holder
 
 
 def test_everything_kept_is_the_users_alone_and_agents_keep_the_users_umask(instance, desk):
@@ -60,7 +32,7 @@ def test_everything_kept_is_the_users_alone_and_agents_keep_the_users_umask(inst
 
 def test_a_capability_is_for_one_launch_and_shows_nowhere(instance, desk):
     desk.open()
-    holder = Holder(desk)
+    holder = Holder(instance)
     assert "task_push" in holder.post(LIST)[1]
     for bearer in ("", "Bearer ", "Bearer wrong", f"Bearer {holder.token}x"):
         status, body = holder.post(LIST, Authorization=bearer)
@@ -81,18 +53,17 @@ def test_a_capability_is_for_one_launch_and_shows_nowhere(instance, desk):
 
     desk.do(FrameStop("shop"))
     desk.do(FrameStart("shop"))
-    assert (holder.post(LIST)[0], Holder(desk).post(LIST)[0]) == (401, 200)
+    assert (holder.post(LIST)[0], Holder(instance).post(LIST)[0]) == (401, 200)
 
 
 def test_garbage_on_the_tools_port_is_refused_and_never_logged(instance, desk):
     desk.open()
-    holder = Holder(desk)
+    holder = Holder(instance)
     for body in (b"", b"{private words", b"\xff\xfe", b"[" * 100_000, b'{"private words": 1}'):
         assert holder.post(body)[0] == 400
     assert holder.post(b"", **{"Content-Length": str(1 << 30)})[0] == 413
 
-    host, port = holder.address.split(":")
-    with socket.create_connection((host, port), 30) as slow:
+    with socket.create_connection(holder.address, 30) as slow:
         slow.sendall(b"POST /mcp HTTP/1.1\r\nHost: loc")
         assert holder.post(LIST)[0] == 200
         assert slow.recv(100) == b""

@@ -1,5 +1,6 @@
 """Faults of the machine: its disk, its folders and its clock."""
 
+import json
 import os
 import resource
 import shutil
@@ -13,6 +14,7 @@ import pytest
 from switchboard.api.requests.frames import FrameRename, FrameStart, FrameStop, FrameWait
 from switchboard.api.requests.tasks import PromptSend, TaskPush
 from switchboard.store.opening import MIGRATIONS, migrate
+from tests.rigs.instance import BIN
 from tests.rigs.waiting import until
 
 
@@ -55,6 +57,23 @@ def test_a_store_that_cannot_be_opened_is_left_as_it_is(instance):
     os.mkdir(instance.paths.store)
     assert instance.error("status", status=1)["code"] in ("store_unusable", "home_unusable")
     os.rmdir(instance.paths.store)
+
+
+def test_a_read_only_store_is_left_as_it_is_and_works_again_once_it_is_writable(instance, desk):
+    agent = desk.open()["pid"]
+    instance.run("backend", "stop")
+    (store := Path(instance.paths.store)).chmod(0o400)
+    before = store.read_bytes()
+
+    as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    rename = "frame", "rename", "--frame", "shop", "--title", "Later"
+    refused = instance.execute(*as_a_user, BIN / "swbctl", *rename, status=1)
+    assert "permissions" in refused.stderr
+    assert store.read_bytes() == before
+
+    store.chmod(0o600)
+    renamed = json.loads(instance.execute(*as_a_user, BIN / "swbctl", *rename, "--json").stdout)
+    assert (renamed["title"], renamed["pid"]) == ("Later", agent)
 
 
 def test_a_migration_is_preceded_by_a_backup_and_is_all_or_nothing(tmp_path):
@@ -118,21 +137,19 @@ def test_a_backend_whose_home_is_deleted_leaves(instance):
 
 # The backend's wall clock is off by the seconds in this file.
 CLOCK = """
-import os, sys, time
+import os, time
 
 def now(real=time.time):
     with open(os.path.expanduser("~/clock")) as file:
         return real() + float(file.read())
 
-if "switchboard_app.backend" in sys.orig_argv:
-    time.time = now
+time.time = now
 """
 
 
 @pytest.mark.parametrize("jump", [86400, -86400])
 def test_a_jump_of_the_clock_loses_and_doubles_nothing(instance, desk, jump):
-    (instance.root / "sitecustomize.py").write_text(CLOCK)
-    instance.env["PYTHONPATH"] = str(instance.root)
+    instance.inject(CLOCK)
     (instance.home / "clock").write_text("0")
     desk.open()
     desk.do(PromptSend("[[say First]]", "shop"))

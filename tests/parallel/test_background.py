@@ -1,7 +1,9 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from switchboard.api.requests.tasks import TaskReport
 from switchboard.errors import Blocked
+from tests.rigs.holder import LIST, Holder, calling
 from tests.rigs.waiting import until
 
 
@@ -54,6 +56,27 @@ def test_a_wait_whose_agent_has_gone_takes_no_report(instance):
     instance.release()
     instance.wait_frame("shop/look", status="ready")
     assert instance.json("task", "claim", "--frame", "shop")["text"] == "Found"
+
+
+def test_a_wait_whose_caller_has_hung_up_takes_no_report(instance):
+    session = instance.start()["session"]
+    push = "push Look '[[hold look then report Found]]' background=true"
+    instance.type("shop", f"{push} then note waiting then hold")
+    until(lambda: "waiting" in told(instance, "shop", "answer"), "the parent to hold")
+    instance.wait_frame("shop/look", status="working", queued=0)
+    (transcript,) = instance.home.rglob(f"{session}.jsonl")
+    call = re.search(r'"tool_use_id": ?"(.*?)"', transcript.read_text())[1]
+
+    holder, as_the_agent = Holder(instance), {"claudecode/toolUseId": call}
+    waiting = holder.send(calling("task_wait", {}, **as_the_agent))
+    assert "shop/look" in holder.call("switchboard_current", {}, **as_the_agent)
+    waiting.close()
+    holder.post(LIST)  # by which the hanging up has been seen
+    instance.release("look")
+    instance.run("frame", "wait", "--frame", "shop/look")
+    assert instance.frame("shop")["queued"] == 1
+    instance.release()
+    until(lambda: told(instance, "shop", "report") == ["Found"], "the report")
 
 
 def test_no_more_run_at_once_than_the_cap_even_in_a_race(instance, shop):

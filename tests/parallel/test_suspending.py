@@ -77,6 +77,22 @@ def test_resume_restores_the_worktree_and_conversation_and_can_drop_the_queue(in
     assert instance.json("frame", "log", "--frame", task["id"])[: len(log)] == log
 
 
+def test_a_conversation_from_an_older_checkpoint_is_said_to_lack_the_later_turns(instance):
+    session = instance.start()["session"]
+    answer(instance, "shop", "[[say Before]]")
+    instance.run("checkpoint", "create", "--frame", "shop")
+    answer(instance, "shop", "[[say After]]")
+    instance.run("frame", "stop", "--frame", "shop")
+    assert told(instance, "shop", "answer") == ["Before", "After"]
+    (transcript,) = instance.home.rglob(f"{session}.jsonl")
+    transcript.unlink()
+
+    assert "Later turns" in instance.json("frame", "resume", "--frame", "shop")["warning"]
+    assert "After" not in transcript.read_text()
+    answer(instance, "shop", "[[say Resumed]]")
+    assert told(instance, "shop", "answer") == ["Before", "After", "Resumed"]
+
+
 def test_one_frame_that_cannot_resume_stops_no_other(instance, shop):
     tasks = shop.push("Fine"), shop.push("Broken")
     for task in tasks:

@@ -65,6 +65,28 @@ def test_no_command_removes_work_and_each_says_why(instance, shop):
     assert removed["path"] == tasks["untracked"]["checkout"]
 
 
+# A process that was left in the worktree writes at the moment that it is moved aside.
+LATE_WRITE = """
+import glob, os, sys
+
+def write(event, arguments):
+    if event == "switchboard.step" and arguments[0] == "rename":
+        for aside in glob.glob(os.environ["SWITCHBOARD_HOME"] + "/worktrees/.removing-*"):
+            with open(f"{aside}/late", "w") as file:
+                file.write("work")
+
+sys.addaudithook(write)
+"""
+
+
+def test_what_is_written_while_a_clean_worktree_is_being_removed_keeps_it(instance):
+    instance.inject(LATE_WRITE)
+    shop = Shop(instance)
+    task = shop.push()
+    assert "uncommitted work: late" in shop.close(task)["warning"]
+    assert shop.sh("cat late; git branch --show-current", task) == "worktask/task"
+
+
 def test_a_conflict_leaves_both_sides_as_they_were(instance, shop):
     task = shop.push()
     shop.sh("echo theirs > a.txt; git commit -am Theirs", task)

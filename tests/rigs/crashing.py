@@ -35,8 +35,7 @@ def step(event, arguments):
     if dies:
         os.kill(os.getpid(), 9)
 
-if "switchboard_app.backend" in sys.orig_argv:
-    sys.addaudithook(step)
+sys.addaudithook(step)
 """
 
 
@@ -46,8 +45,7 @@ class Crashes:
     def __init__(self, instance, also=()) -> None:
         """The audit events in `also` count as steps too."""
         events = "switchboard.step", *also
-        (instance.root / "sitecustomize.py").write_text(f"EVENTS = {events!r}{_HOOK}")
-        instance.env["PYTHONPATH"] = str(instance.root)
+        instance.inject(f"EVENTS = {events!r}{_HOOK}")
         self._api = instance.api
         self._steps = instance.home / "steps"
         self.killed_at: list[str] = []

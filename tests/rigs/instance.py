@@ -63,6 +63,12 @@ class Instance:
         draft.write_text(tomlkit.dumps(_merged(tomlkit.parse(present).unwrap(), settings)))
         draft.replace(self.config_file)
 
+    def inject(self, code: str) -> None:
+        """Have each backend that starts from now on run this first."""
+        if_backend = 'import sys\nif "switchboard_app.backend" in sys.orig_argv: exec(%r)'
+        (self.root / "sitecustomize.py").write_text(if_backend % code)
+        self.env["PYTHONPATH"] = str(self.root)
+
     def project(self, name="shop", files=None, *, add=False, git=True, trusted=True) -> Path:
         """A new folder with one commit of `files`. `add` also registers it."""
         folder = self.root / "projects" / name

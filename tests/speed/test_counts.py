@@ -6,11 +6,11 @@ import time
 import psutil
 
 from swbctl.navigator import wording
+from switchboard.api.requests.tasks import TaskPush
 from tests.rigs.waiting import until
 
-# Loaded by every Python of the instance. Only the backend has anything to note.
 COUNTER = """
-import os, sys
+import os, sqlite3, sys
 
 def note(line):
     with open(os.path.expanduser("~/counted"), "a") as file:
@@ -22,16 +22,13 @@ def heard(event, arguments):
     elif event in ("subprocess.Popen", "os.posix_spawn"):
         note(f"spawn {arguments[1]}")
 
-if "switchboard_app.backend" in sys.orig_argv:
-    import sqlite3
+def connect(*arguments, real=sqlite3.connect, **options):
+    database = real(*arguments, **options)
+    database.set_trace_callback(lambda statement: note(f"sql {statement}"))
+    return database
 
-    def connect(*arguments, real=sqlite3.connect, **options):
-        database = real(*arguments, **options)
-        database.set_trace_callback(lambda statement: note(f"sql {statement}"))
-        return database
-
-    sqlite3.connect = connect
-    sys.addaudithook(heard)
+sqlite3.connect = connect
+sys.addaudithook(heard)
 """
 
 
@@ -69,8 +66,7 @@ def wait_for_silence(processes, seconds):
 
 
 def test_a_switch_is_three_tmux_commands_and_one_transaction_and_a_push_makes_one_pane(instance):
-    (instance.root / "sitecustomize.py").write_text(COUNTER)
-    instance.env["PYTHONPATH"] = str(instance.root)
+    instance.inject(COUNTER)
     terminal = shown_with_others(instance, 2)
     backend = [psutil.Process(instance.json("backend", "status")["pid"])]
 
@@ -91,6 +87,31 @@ def test_a_switch_is_three_tmux_commands_and_one_transaction_and_a_push_makes_on
 
     lines = counted(lambda: terminal.submit("push Child"), "Claimed")
     assert lines.count("tmux new-window") == 1, lines
+
+
+def test_sixty_idle_frames_have_nothing_to_catch_up_on_after_a_stall(instance):
+    instance.inject(COUNTER)
+    instance.configure(profiles={"sh": {"kind": "shell", "command": ["/bin/sh"]}})
+    instance.configure(defaults={"max_background": 60})
+    terminal = shown_with_others(instance, 0)
+    for number in range(58):
+        instance.api.call(TaskPush(str(number), "Idle", "blog", provider="sh", background=True))
+    instance.wait_status(lambda now: all(each["status"] == "ready" for each in now["frames"]))
+    backend = psutil.Process(instance.json("backend", "status")["pid"])
+    wait_for_silence([backend], 2)
+    (notes := instance.home / "counted").write_text("")
+
+    sidebar = next(p for p in instance.processes() if "swbctl.navigator" in p.cmdline())
+    stalled = backend, sidebar.parent()  # tmux would only wake a pane's process again
+    for process in stalled:
+        process.suspend()
+    time.sleep(2)
+    for process in stalled:
+        process.resume()
+    wait_for_silence([backend], 1)
+    assert notes.read_text() == ""
+    terminal.press("M-j")
+    terminal.wait_for("in blog ·")
 
 
 def test_the_ages_of_many_frames_share_one_waking_a_minute():

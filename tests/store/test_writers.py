@@ -12,9 +12,10 @@ from switchboard.model.launches import Frontier, Launch
 from switchboard.model.payloads import Payload, PayloadKind, Way
 from switchboard.model.transitions import Transition, TransitionKind
 from switchboard.model.views import Mode, View
-from switchboard.store import contexts, frames, launches, payloads, views
+from switchboard.store import checkpoints, contexts, frames, launches, payloads, views
 from switchboard.store.database import Stale
 from switchboard.store.opening import open_store
+from switchboard.workflow import notes
 
 FRAME = Frame("f", "shop", "shop", "Title", "/shop", 0)
 VIEW = View("v", "shop", Mode.DIRECT, None, 0)
@@ -90,6 +91,17 @@ def test_a_page_of_events_that_fails_halfway_leaves_no_trace(write):
 def test_the_database_refuses_a_second_launch_move_brief_or_workspace(write, record):
     with pytest.raises(sqlite3.IntegrityError):
         write(lambda change: change.insert(replace(record, id="second")))
+
+
+def test_a_note_clears_only_the_stopped_children_that_it_names(write):
+    def parent():
+        return write.state.frames["f"]
+
+    note = replace(BRIEF, text="Stopped:\n- shop/one: closed since.", occasion="stopped children 1")
+    for names in (["shop/one"], ["shop/one-2", "shop/one"]):
+        write(lambda change: checkpoints.add_stopped_children(change, parent(), names))  # noqa: B023
+    write(lambda change: notes.delivered(change, parent(), note))
+    assert parent().stopped_children == ("shop/one-2",)
 
 
 def test_a_payload_never_changes_and_its_control_turn_is_submitted_once(write):

@@ -211,14 +211,34 @@ def test_close_dismisses_a_child_with_no_handoff_and_it_can_only_be_read(desk):
     desk.refused(ViewFocus(view="shop", frame="shop/fix"), "frame_closed", 3)
 
 
-def test_close_ends_an_agent_that_ignores_the_hang_up(desk):
+def stubborn_task(desk) -> dict:
     stubborn = ["sh", "-c", "trap '' HUP TERM; echo up; while :; do sleep 0.1; done"]
     desk.instance.configure(profiles={"stubborn": {"kind": "shell", "command": stubborn}})
     child = desk.instance.json("frame", "new", "--project", "shop", "--provider", "stubborn")
     desk.instance.wait_screen(child["id"], "up")
+    return child
 
+
+def test_close_ends_an_agent_that_ignores_the_hang_up(desk):
+    child = stubborn_task(desk)
     assert desk.do(TaskClose(child["id"], confirm=True)).warning is None
     assert gone(child["pid"])
+
+
+def test_an_agent_that_outlives_its_close_is_a_recovery_and_keeps_its_worktree(instance, desk):
+    instance.inject("import os; os.killpg = lambda *_: None")  # as if a hung disk held it
+    instance.run("backend", "stop")
+    child = stubborn_task(desk)
+
+    closed = desk.do(TaskClose(child["id"], confirm=True))
+    assert (closed.outcome, desk.shown()) == ("dismissed", "shop")
+    assert str(child["pid"]) in closed.warning
+    desk.wait_recovery("stray_process")
+    assert instance.json("checkout", "prune")["kept"][0]["reasons"] == ["its agent has not ended"]
+
+    psutil.Process(child["pid"]).kill()
+    instance.wait_status(lambda status: not status["recoveries"])
+    assert instance.json("checkout", "prune")["removed"][0]["path"] == child["checkout"]
 
 
 def test_open_children_are_named_and_closed_deepest_first(desk):

@@ -147,9 +147,9 @@ class Store:
                 del live[key]
 
 
-def unusable(error: BaseException) -> SwitchboardError:
+def unusable(why: BaseException | str) -> SwitchboardError:
     return SwitchboardError(
         "store_unusable",
-        f"The store cannot be used: {error}.",
-        "Nothing was changed. Free some disk space or fix the folder's permissions, and try again.",
+        f"The store cannot be used: {why}.",
+        "Nothing was changed. Free some disk space or fix the permissions, and try again.",
     )

@@ -17,6 +17,7 @@ from switchboard.version import STORE_FORMAT
 MIGRATIONS = tuple(
     Path(__file__).with_name(f"format_{number}") for number in range(1, STORE_FORMAT + 1)
 )
+_SUFFIXES = "-wal", "-shm", ""
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -31,13 +32,17 @@ async def open_store(path: str) -> tuple[Store, str | None]:
         if fault.sqlite_errorcode & 0xFF not in DAMAGE:
             raise unusable(fault) from fault
     aside = f"{path}.damaged-{time.time_ns()}"
-    for suffix in ("-wal", "-shm", ""):
+    for suffix in _SUFFIXES:
         if os.path.exists(path + suffix):
             os.rename(path + suffix, aside + suffix)
     return await _open(path), aside
 
 
 async def _open(path: str) -> Store:
+    # SQLite would open it for reading, and go on refusing to write after that is put right.
+    for file in (path + suffix for suffix in _SUFFIXES):
+        if os.path.exists(file) and not os.access(file, os.W_OK):
+            raise unusable(f"{file} is read-only")
     migrate(path, MIGRATIONS)
     store = Store(await _connect(path), await _connect(path))
     try:

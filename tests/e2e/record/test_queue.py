@@ -46,6 +46,14 @@ def test_prompts_arrive_in_order_and_once_though_the_backend_is_killed(instance)
     assert queue(instance) == []
 
 
+def test_a_queue_holds_a_thousand_prompts_and_refuses_one_more(instance):
+    instance.project(add=True)
+    sent = [send(instance, f"Prompt {number}").id for number in range(1000)]
+    refused = instance.error("prompt", "send", "--frame", "shop", "One more", status=3)
+    assert (refused["code"], "1000" in refused["message"]) == ("queue_full", True)
+    assert [each.id for each in queue(instance)] == sent
+
+
 def test_a_wait_just_after_a_send_never_gives_the_answer_before(instance):
     instance.start()
     for number in range(4):
