@@ -34,6 +34,21 @@ def test_a_prompt_waits_visibly_can_be_taken_back_and_then_arrives(instance, att
     assert draft(instance)["text"] == ""
 
 
+def test_keys_that_arrive_with_one_that_leaves_the_sidebar_are_no_commands(instance, attach):
+    agent = instance.start()["pid"]
+    instance.run("draft", "set", "--frame", "shop", "Kept. ")
+    user = attach().enters_sidebar()
+    user.type("pSize \x1b[200~Now\x1b[201~\r")
+    user.sees("Claimed")
+    log = instance.json("frame", "log", "--frame", "shop")
+    assert (log[0]["text"], instance.frame("shop")["pid"]) == ("Kept. Size Now", agent)
+    user.terminal.wait_gone("Queue a prompt")
+
+    user.type("\rSy")  # these would stop the agent
+    user.enters_sidebar()
+    assert [each["pid"] for each in instance.json("frame", "list")] == [agent]
+
+
 def test_unsent_text_is_kept_on_escape_and_restored_after_the_terminal_is_lost(instance, attach):
     instance.start()
     user = composing(attach().enters_sidebar())

@@ -117,6 +117,7 @@ class Host:
         self.unshown: set[str] = set()
 
         self.clients: list[Client] = []
+        self.places: dict[str, str] = {}  # by client: where its next popup is to open
         self.clients_doubted = self.tmux_doubted = True
         self.generation: str | None = None  # of the tmux server, when it was last reconciled
         self.leftovers: dict[str, str] = {}  # panes to remove, with their launches

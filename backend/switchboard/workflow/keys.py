@@ -113,7 +113,11 @@ async def open_screen(
         raise Blocked("no_client", f"No terminal shows {view.name}.", "Attach to it first.")
     client = max(found, key=lambda each: (each.name == caller.client, each.active_at))
     command = [*display.navigator(view.id), f"--screen={screen}"]
-    command += [f"--{name}={value}" for name, value in (("frame", frame), ("at", at)) if value]
+    if at:
+        host.places[client.name] = at
+        command.append(f"--for={client.name}")
+    elif frame:
+        command.append(f"--frame={frame}")
     host.spawn(clients.popup(host.tmux, client, command, scenes.look(host, view.id)))
 
 

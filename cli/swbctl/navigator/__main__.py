@@ -19,6 +19,7 @@ def main() -> None:
 
     from swbctl.navigator.app import Navigator
     from swbctl.navigator.place import Place
+    from switchboard.api.requests.views import ViewPlace
     from switchboard.model.views import Screen
     from switchboard.paths import Paths
 
@@ -27,13 +28,16 @@ def main() -> None:
     with suppress(OSError):  # a traceback would go with the pane
         os.dup2(os.open(Paths().log, os.O_WRONLY | os.O_APPEND), 2)
 
-    _, _, view, *options = sys.argv  # --view VIEW [--screen=S] [--frame=F | --at=PLACE]
+    _, _, view, *options = sys.argv  # --view VIEW [--screen=S] [--frame=F | --for=CLIENT]
     given = dict(word.removeprefix("--").split("=", 1) for word in options)
-    at = given.get("at")
-    place = msgspec.json.decode(at, type=Place) if at else Place(given.get("frame"))
 
     async def run() -> None:
         navigator = Navigator(view, popup="screen" in given)
+        place = Place(given.get("frame"))
+        if "for" in given:
+            if not (at := await navigator.link.call(ViewPlace(given["for"]))):
+                return  # the backend that knew has gone
+            place = msgspec.json.decode(at, type=Place)
         await navigator.run(Screen(given.get("screen", Screen.TREE)), place)
 
     asyncio.run(run())

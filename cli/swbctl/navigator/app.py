@@ -44,6 +44,7 @@ class Navigator(Loop):
         self.push(screens.page(self, screen, place))
         self.do(self.link.read_keys())
         self.begin()
+        self.feed(Paste(text) if pasted else Press(text) for text, pasted in place.typed)
         following = self.do(self._follow(news))
         try:
             await self.ended
@@ -100,6 +101,7 @@ class Navigator(Loop):
     def finishing(self) -> Iterator[None]:
         """Once the user has gone on to an agent, a popup ends and the sidebar shows its tree.
         A page opened meanwhile stays."""
+        self.typed_ahead()  # meant for the agent, so no command of ours
         pages = self.pages[0 if self.popup else 1 :]
         yield
         for page in reversed(pages):
@@ -119,6 +121,7 @@ class Navigator(Loop):
 
         self._jobs.add(task := asyncio.create_task(job()))
         task.add_done_callback(self._jobs.discard)
+        self.job_is_due = True
         return task
 
     async def until(self, holds: Callable[[], object]) -> None:

@@ -8,3 +8,4 @@ class Place(Struct, frozen=True, omit_defaults=True):
     host: str | None = None  # None is this one
     ordinal: int | None = None  # an item of the frame's log
     query: str = ""  # what led there
+    typed: tuple[tuple[str, bool], ...] = ()  # meanwhile: each key or text, and if it was pasted

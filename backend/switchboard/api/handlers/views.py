@@ -13,6 +13,7 @@ from switchboard.api.requests.views import (
     ViewList,
     ViewMode,
     ViewOpen,
+    ViewPlace,
 )
 from switchboard.api.wire import Attachment, KeyInfo, ViewInfo
 from switchboard.config import keys as bindings
@@ -127,6 +128,11 @@ async def view_open(host: Host, caller: Caller, request: ViewOpen) -> None:
     async with operation(host):
         view = await lookup.view(host, caller, request.view)
         await keys.open_screen(host, caller, view, request.screen, request.frame, request.at)
+
+
+@handles
+async def view_place(host: Host, caller: Caller, request: ViewPlace) -> str | None:
+    return host.places.pop(request.client, None)
 
 
 @handles

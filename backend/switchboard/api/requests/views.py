@@ -64,6 +64,12 @@ class ViewOpen(Request[None], frozen=True):
     at: str | None = None  # the place in that screen, in the navigator's own terms
 
 
+class ViewPlace(Request[str | None], frozen=True):
+    """The `at` of the popup on this tmux client. Any user could read it on a command line."""
+
+    client: str
+
+
 class ViewCopy(Request[None], frozen=True):
     """Put text on the clipboard of the view's terminals."""
 

@@ -4,8 +4,10 @@ import asyncio
 import os
 import signal
 import time
+from collections import deque
+from collections.abc import Iterable
 
-from swbctl.navigator.kit.keyboard import Background, Event, Keyboard
+from swbctl.navigator.kit.keyboard import Background, Event, Keyboard, Paste, Press
 from swbctl.navigator.kit.page import Page
 from swbctl.navigator.kit.terminal import Terminal
 
@@ -19,6 +21,8 @@ class Loop:
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[None] = self._loop.create_future()
         self._keyboard = Keyboard()
+        self._unread: deque[Event] = deque()
+        self.job_is_due = False  # it is to begin before the next event is taken
         self._stale = False
         self._alarm: asyncio.TimerHandle | None = None
         self._wake_at = _NEVER
@@ -41,6 +45,21 @@ class Loop:
         self._loop.add_reader(0, self._read)
         self._repaint()
 
+    def feed(self, events: Iterable[Event] = ()) -> None:
+        self._unread += events
+        self.job_is_due = False
+        while self._unread and not self.ended.done():
+            if self.job_is_due:
+                self._loop.call_soon(self.feed)
+                return
+            self._handle(self._unread.popleft())
+
+    def typed_ahead(self) -> tuple[tuple[str, bool], ...]:
+        """Takes away the keys and pastes that came along with this event, as on a slow link."""
+        typed = [each for each in self._unread if isinstance(each, Press | Paste)]
+        self._unread = deque(e for e in self._unread if not isinstance(e, Press | Paste))
+        return tuple((each[0], isinstance(each, Paste)) for each in typed)
+
     def exit(self, fault: BaseException | None = None) -> None:
         self._loop.remove_reader(0)
         if not self.ended.done():
@@ -62,17 +81,19 @@ class Loop:
             data = b""
         if not data:
             self.exit()
-        for event in self._keyboard.feed(data):
-            if isinstance(event, Background):
-                if self.terminal.light != event.light:
-                    self.terminal.light = event.light
-                    self._repaint()
-            elif not self.ended.done():
-                top = self.pages[-1]
-                self.take(event)
-                self.invalidate()
-                if self.pages[-1] is not top:  # the next event may be a click on it
-                    self._paint()
+        self.feed(self._keyboard.feed(data))
+
+    def _handle(self, event: Event) -> None:
+        if isinstance(event, Background):
+            if self.terminal.light != event.light:
+                self.terminal.light = event.light
+                self._repaint()
+            return
+        top = self.pages[-1]
+        self.take(event)
+        self.invalidate()
+        if self.pages[-1] is not top:  # the next event may be a click on it
+            self._paint()
 
     def _repaint(self) -> None:
         self.terminal.forget()

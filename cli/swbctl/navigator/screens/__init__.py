@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from swbctl.navigator.kit.page import Page
 from swbctl.navigator.place import Place
@@ -27,7 +28,7 @@ def show(nav: "Navigator", screen: Screen, on: Place | FrameInfo | None = None) 
     if nav.popup:
         nav.push(page(nav, screen, place))
     else:
-        at = msgspec.json.encode(place).decode()
+        at = msgspec.json.encode(replace(place, typed=nav.typed_ahead())).decode()
         nav.do(nav.link.call(ViewOpen(screen=screen, view=nav.link.view_id, at=at)))
 
 

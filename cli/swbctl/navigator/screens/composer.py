@@ -92,7 +92,8 @@ class Composer(Form):
                 self._draft = None
 
     async def _send(self) -> None:
-        request = PromptSend(frame=self._place.frame, text=self.field.text)
+        async with self._saving:  # Enter can come before the draft has
+            request = PromptSend(frame=self._place.frame, text=self.field.text)
         await self.nav.link.call(request, self._place.host)
         self.field.set("")
         await self._save(closing=True)
