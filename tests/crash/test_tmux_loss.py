@@ -93,7 +93,9 @@ def test_a_sidebar_that_dies_comes_back_in_navigator_mode_only(instance, desk):
 
 def test_an_agent_that_crashes_is_stopped_with_its_screen_kept_and_is_not_run_again(desk):
     desk.open()
-    desk.instance.type("shop", r"note 'About to \fall é' then die")
+    desk.instance.type("shop", r"note 'About to \fall é' then hold then die")
+    desk.instance.wait_screen("shop", "● About to")
+    desk.instance.release()
 
     stopped = desk.wait("shop", status="stopped", pid=None)
     assert "ended" in stopped["line"]

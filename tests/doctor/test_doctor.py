@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from switchboard.providers.table import PROVIDERS
-from tests.rigs.instance import BIN, FAKE_AGENT
+from tests.rigs.instance import BIN, FAKE_AGENT, ONCE_READ
 from tests.rigs.waiting import until
 
 AGENTS = {kind: provider for kind, provider in PROVIDERS.items() if provider.has_tools}
@@ -95,7 +95,7 @@ def test_an_unseen_version_is_judged_by_what_it_does(bare):
 
     profiles = {
         "newer": profile("newer", f'exec {subprocess.list2cmdline(FAKE_AGENT)} "$@"'),
-        "broken": profile("broken", 'echo "unknown option $1"; exit 7'),
+        "broken": profile("broken", f'echo "unknown option $1"; {ONCE_READ}; exit 7'),
         "asking": profile("asking", "echo 'Sign in now?'; echo '> 1. Yes'; sleep 600"),
     }
     bare.configure(default_provider=None, profiles=profiles | {"fake": None})

@@ -72,7 +72,9 @@ def test_a_program_that_dies_wanting_focus_events_leaves_tmux_and_its_last_words
     terminal = instance.terminal("start", cwd=instance.project("shop"))
     terminal.wait_for("given:")
     server = instance.tmux("display", "-p", "#{pid}")
-    terminal.type("printf '\\033[?1004h%s\\n' $((6 * 7))-words; exit 3\r")
+    terminal.type("printf '\\033[?1004h%s\\n' $((6 * 7))-words; read x; exit 3\r")
+    terminal.wait_for("42-words")
+    terminal.press("Enter")
     terminal.wait_for("No agent is running")
     terminal.wait_for("42-words")
     assert instance.tmux("display", "-p", "#{pid}") == server

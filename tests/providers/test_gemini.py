@@ -7,6 +7,8 @@ from http.client import HTTPConnection
 
 import psutil
 
+from tests.rigs.instance import ONCE_READ
+
 
 def test_a_conversation_from_another_folder_goes_on_with_no_title_and_in_vim_mode(instance, agents):
     agents.use("gemini")
@@ -30,7 +32,7 @@ def test_a_conversation_from_another_folder_goes_on_with_no_title_and_in_vim_mod
 
 
 def test_a_child_that_exits_before_it_can_be_prompted_gives_the_view_back(instance):
-    broken = {"kind": "gemini", "command": ["sh", "-c", "echo no such flag; exit 3"]}
+    broken = {"kind": "gemini", "command": ["sh", "-c", f"echo no such flag; {ONCE_READ}; exit 3"]}
     instance.configure(profiles={"broken": broken})
     parent = instance.start("shop")
     push = "task", "push", "--frame", "shop", "--title", "Fix", "--brief", "B"

@@ -20,6 +20,9 @@ from tests.rigs.waiting import PATIENCE, until
 
 BIN = Path(sys.executable).parent
 FAKE_AGENT = [sys.executable, "-m", "switchboard_app.demo.agent"]
+# A shell command that waits for tmux's answer to a query. tmux can lose what is printed in the
+# very instant of an exit, so a script that is to leave last words runs this after them.
+ONCE_READ = r"""/bin/bash -c 'read -rsdR -p "$(printf "\033[6n")"'"""
 _GITCONFIG = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
 _LOGGED_FAULT = re.compile(r"^.*(?:\b(?:ERROR|CRITICAL)\b|Traceback \().*(?:\n(?!\d{4}-).*)*", re.M)
 

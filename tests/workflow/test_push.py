@@ -6,7 +6,7 @@ from switchboard.api.requests.frames import FrameStop, FrameWait
 from switchboard.api.requests.projects import ProjectAdd
 from switchboard.api.requests.tasks import TaskCancel, TaskClaim, TaskContinue, TaskPush
 from switchboard.model.payloads import SENTENCE
-from tests.rigs.instance import FAKE_AGENT
+from tests.rigs.instance import FAKE_AGENT, ONCE_READ
 from tests.rigs.waiting import until
 
 
@@ -143,7 +143,7 @@ def test_a_persons_push_runs_at_once_when_idle_and_is_prepared_in_mid_turn(desk)
 
 
 def test_a_child_that_never_starts_leaves_its_parent_usable_and_keeps_its_brief(desk):
-    broken = {"kind": "claude", "command": ["sh", "-c", "echo No licence; exit 3"]}
+    broken = {"kind": "claude", "command": ["sh", "-c", f"echo No licence; {ONCE_READ}; exit 3"]}
     desk.instance.configure(profiles={"broken": broken})
     desk.say("shop", "push Fix 'The brief' provider=broken")
 

@@ -5,6 +5,7 @@ import psutil
 from switchboard.api.requests.frames import FrameNew, FrameReopen, FrameStart, FrameStop
 from switchboard.api.requests.projects import ProjectAdd
 from tests.rigs.desk import Desk
+from tests.rigs.instance import ONCE_READ
 from tests.rigs.waiting import until
 
 
@@ -45,7 +46,7 @@ def test_a_start_that_fails_before_the_agent_runs_leaves_nothing(instance):
     desk.do(ProjectAdd(str(instance.project())))
 
     desk.refused(FrameStart("shop", "ghost"), "missing_provider", 2)
-    assert "claude?" in desk.refused(FrameStart("shop", "cluade"), "unknown_provider", 2).remedy
+    assert "`claude`?" in desk.refused(FrameStart("shop", "cluade"), "unknown_provider", 2).remedy
     desk.refused(FrameNew("shop", provider="ghost"), "missing_provider", 2)
 
     frame = desk.frame("shop")
@@ -61,7 +62,7 @@ def test_start_with_a_missing_provider_adds_no_project(instance):
 
 def test_an_agent_that_exits_at_once_gives_its_last_words_and_is_not_run_again(instance):
     runs = instance.home / "runs"
-    script = f"echo run >> {runs}; echo Please log in first; exit 7"
+    script = f"echo run >> {runs}; echo Please log in first; {ONCE_READ}; exit 7"
     instance.configure(profiles={"fake": {"command": ["sh", "-c", script]}})
     desk = Desk(instance)
     desk.do(ProjectAdd(str(instance.project())))

@@ -143,7 +143,7 @@ async def _how_it_ended(host: Host, launch: Launch) -> str | None:
             continue
         if not pane:
             return "its pane was closed"
-        if pane.exit:
+        if pane.dead and pane.exit:  # tmux knows the status before it has read the last words
             return f"it exited with {pane.exit}"
         host.tmux.reap()
         await asyncio.sleep(0.01)

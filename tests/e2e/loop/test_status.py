@@ -10,7 +10,6 @@ from switchboard.api.requests.projects import ProjectAdd
 from switchboard.api.requests.tasks import PromptSend
 from tests.rigs.desk import Desk
 from tests.rigs.script import SENTENCE
-from tests.rigs.waiting import until
 
 both = pytest.mark.parametrize("provider", ["claude", "codex"])
 
@@ -30,12 +29,7 @@ def test_a_question_of_trust_needs_input_and_nothing_is_typed_into_it(instance, 
     terminal = instance.terminal("shop")
     terminal.wait_for("rust")
     if provider == "claude":  # its default is to exit
-
-        def chosen():
-            terminal.press("Down") if terminal.find("❯ No") else None
-            return terminal.find("❯ Yes")
-
-        until(chosen, "the answer yes")
+        terminal.answer("❯ No", "Down")
     terminal.answer("Yes, I trust" if provider == "claude" else "Trust this folder")
     desk.wait("shop", status="ready", line="Trusted")
     assert desk.recoveries() == []
