@@ -178,17 +178,21 @@ def _status_file(launch: Launch, activity: Activity) -> str:
 def _settings(plan: Plan, own: dict[str, Any]) -> dict[str, Any]:
     groups = own.setdefault("hooks", {})
     for name, mode in _HOOKS.items():
-        handlers = [{"type": "command", "command": plan.hook(mode), "timeout": 30}]
+        handlers = [_handler(plan, mode)]
         if name in ("SessionStart", "Stop"):
-            handlers.append({"type": "command", "command": plan.hook(HookMode.WAIT), **_WAITER})
+            handlers.append(_handler(plan, HookMode.WAIT) | _WAITER)
         groups.setdefault(name, []).append({"hooks": handlers})
-    holding = {"type": "command", "command": plan.hook(HookMode.CALL), "timeout": 30}
+    holding, recording = _handler(plan, HookMode.CALL), _handler(plan, HookMode.RECORD)
     groups["PreToolUse"].append({"matcher": f"mcp__{SERVER}__.*", "hooks": [holding]})
-    recording = {"type": "command", "command": plan.hook(HookMode.RECORD), "timeout": 30}
     claimed = {"matcher": f"mcp__{SERVER}__({CLAIM_TOOL}|{WAIT_TOOL})", "hooks": [recording]}
     groups.setdefault("PostToolUse", []).append(claimed)
     own.setdefault("permissions", {}).setdefault("allow", []).append(f"mcp__{SERVER}")
     return own | {"disableAllHooks": False, "disableAgentView": True}
+
+
+def _handler(plan: Plan, mode: HookMode) -> dict[str, object]:
+    """Teammates run in a tmux of their own, with these settings. Our agent is given no TMUX."""
+    return {"type": "command", "command": f'[ -n "$TMUX" ] || {plan.hook(mode)}', "timeout": 30}
 
 
 def _take(arguments: list[str], flag: str) -> str:

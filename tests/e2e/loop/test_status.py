@@ -10,6 +10,7 @@ from switchboard.api.requests.projects import ProjectAdd
 from switchboard.api.requests.tasks import PromptSend
 from tests.rigs.desk import Desk
 from tests.rigs.script import SENTENCE
+from tests.rigs.waiting import until
 
 both = pytest.mark.parametrize("provider", ["claude", "codex"])
 
@@ -105,6 +106,20 @@ def test_a_menu_and_a_shell_mode_get_no_text_and_background_work_is_seen_to_end(
     terminal.answer("Select", "Escape")
     person.arrive("shop/fix", "After the menu")
     assert person.recoveries() == []
+
+
+def test_a_teammate_of_claude_code_is_not_followed_and_adds_no_pane(instance, sit_down):
+    instance.env["CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"] = "1"
+    instance.configure(profiles={"claude": {"command": ["claude", "--teammate-mode", "tmux"]}})
+    person = sit_down("claude")
+    session = person.frame("shop")["session"]
+
+    person.terminal.submit("call delegate name=mate prompt=Help")
+    until(lambda: any("idle_notification" in each for each in person.received("shop")), "its end")
+    frame = person.frame("shop")
+    assert (frame["session"], frame["earlier_sessions"]) == (session, [])
+    assert frame["status"] in ("working", "ready")
+    assert len(instance.tmux("list-panes", "-a").splitlines()) == 3
 
 
 def test_a_side_chat_of_codex_is_not_followed(sit_down):
