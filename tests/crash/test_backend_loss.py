@@ -3,15 +3,17 @@
 import json
 import socket
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
+from subprocess import PIPE
 from uuid import uuid4
 
 import psutil
 import pytest
 
 from switchboard.api.connection import dial, request_line
-from switchboard.api.requests.frames import FrameNew, FrameWait
+from switchboard.api.requests.frames import FrameNew, FrameStart, FrameWait
 from switchboard.api.requests.tasks import PromptList, PromptSend, TaskPush
 from switchboard.errors import SwitchboardError
 from tests.rigs.crashing import Crashes, eventually
@@ -64,6 +66,23 @@ def test_a_hook_starts_it_when_the_keeper_is_gone_too(instance, desk):
     instance.tmux("send-keys", "-t", pane, "call switchboard_current", "Enter")
     until(lambda: '"lineage"' in instance.tmux("capture-pane", "-pJ", "-t", pane), "the tool")
     assert "SWB_TOKEN" not in psutil.Process(backend(instance)).environ()
+
+
+def test_the_client_of_one_that_died_in_mid_answer_does_not_keep_tmux_from_ending(instance, desk):
+    desk.open()
+    server = psutil.Process(int(instance.tmux("display-message", "-p", "#{pid}")))
+    attach = "tmux", "-S", instance.paths.socket("tmux"), "-C", "attach", "-t", "=holding"
+    stale = subprocess.Popen(attach, env=instance.env, stdin=PIPE, stdout=PIPE, bufsize=0)
+    stale.stdin.write(b"list-keys\n" * 30)  # more than a pipe holds
+    until(lambda: b"bind-key" in stale.stdout.readline(), "the answer to begin")
+    stale.stdin.close()
+    stale.stdout.close()
+    instance.kill_backend()
+
+    instance.run("backend", "stop", "--all")
+    until(lambda: server not in instance.processes(), "tmux to end")
+    stale.wait()
+    assert desk.do(FrameStart("shop")).pid
 
 
 def test_a_newer_client_replaces_it_and_an_older_one_is_refused(instance, desk):

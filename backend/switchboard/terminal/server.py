@@ -82,6 +82,7 @@ class Server:
             pid, version, generation = (await self.run(about, *signals.TAKE))[0].split(",")
             _check_version(version)
             self.pid = int(pid)
+            await self._end_stale_clients(self._control)
             self.generation = generation or await self._set_up()
         except (Gone, Refused):
             return await self._restore_holding()
@@ -140,6 +141,15 @@ class Server:
         if self._control:
             self._control.close()
         self._control = self.generation = None
+
+    async def _end_stale_clients(self, own: Control) -> None:
+        """A dead backend's client waits for ever to deliver its output, and then so does
+        `kill-server`, while no new server can have the socket."""
+        only_control = "#{?client_control_mode,#{client_pid},}"
+        found = await self.run(("list-clients", "-t", f"={HOLDING}", "-F", only_control))
+        for pid in set(map(int, filter(None, found))) - {own.pid}:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
 
     def _open_holding(self, *flags: str) -> str:
         import libtmux
