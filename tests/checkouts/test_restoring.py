@@ -136,7 +136,7 @@ def test_a_damaged_checkpoint_does_not_verify(yard):
 
 STEPS = (
     *("echo {n} >> {p}", "rm -rf {p}", "rm -rf {p}; ln -s {q} {p}", "rm -rf {p}; mkdir {p}"),
-    *("chmod 640 {p}", "chmod 755 {p}", "git add -A {p}", "git add -A"),
+    *("chmod u=rwX,g=r,o= {p}", "chmod 755 {p}", "git add -A {p}", "git add -A"),
     *("git rm -r --cached {p}", "git mv {p} {q}", "git commit -m {n}", "echo {n} > {p}"),
 )
 

@@ -23,7 +23,8 @@ from switchboard.api.requests.tasks import (
 )
 from switchboard.api.requests.views import ViewClose, ViewEnter, ViewList, ViewMode
 from switchboard.model.views import Mode
-from tests.rigs.crashing import Crashes, eventually
+from switchboard.relay.folder import LaunchFolder
+from tests.rigs.crashing import Crashes, eventually, surviving
 from tests.rigs.waiting import until
 
 pytestmark = pytest.mark.timeout(600)
@@ -123,6 +124,25 @@ def test_a_queued_prompt(desk, crashes):
         assert (desk.frame("shop")["queued"], desk.control_turns("shop")) == (0, turns)
         assert (desk.takes_input("shop"), desk.recoveries()) == (True, [])
         desk.check()
+
+
+def test_a_prompt_that_wakes_an_agent_behind_a_draft(desk, crashes):
+    desk.instance.type("shop", "half a thought", enter=False)
+    crashes.arm("=deliver._record: commit")
+    with surviving():
+        desk.do(PromptSend("[[say Woken]]", "shop"))
+    eventually(lambda: "Woken" in desk.texts("shop", "answer"), "the answer")
+    assert crashes.disarm()
+
+    # As a backend would that had died just after sending it.
+    (folder,) = (desk.instance.state / "launches").iterdir()
+    (woken,) = folder.glob("woken-*")
+    launch = LaunchFolder(str(folder.parent), folder.name)
+    until(launch.has_waiter, "the next waiter")
+    launch.wake(woken.name.removeprefix("woken-"))
+    desk.do(PromptSend("[[say Again]]", "shop"))
+    assert desk.do(FrameWait("shop")).answer == "Again"
+    assert (desk.control_turns("shop"), desk.recoveries()) == (2, [])
 
 
 def test_starting_and_stopping(desk, crashes):

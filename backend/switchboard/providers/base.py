@@ -12,7 +12,6 @@ from switchboard.model.activity import Activity, Event, Reading, TurnOutcome
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Session
 from switchboard.model.launches import Launch
-from switchboard.model.payloads import SENTENCE
 from switchboard.model.views import Capture
 from switchboard.relay.folder import HookMode, LaunchFolder
 
@@ -147,10 +146,15 @@ class Provider:
         return folder.has_waiter()  # it runs our hook in the mode WAIT
 
     async def wake(
-        self, program: str, session: Session | None, folder: LaunchFolder, environment: Environment
+        self,
+        turn: str,
+        program: str,
+        session: Session | None,
+        folder: LaunchFolder,
+        environment: Environment,
     ) -> None:
         """Send the control sentence by the program's own channel."""
-        folder.wake(SENTENCE)
+        folder.wake(turn)
 
     def from_main_conversation(
         self, launch: Launch, session: Session | None, meta: dict[str, Any]

@@ -122,7 +122,12 @@ class Codex(Provider):
         return bool(session and session.used) and not paused
 
     async def wake(
-        self, program: str, session: Session | None, folder: LaunchFolder, environment: Environment
+        self,
+        turn: str,
+        program: str,
+        session: Session | None,
+        folder: LaunchFolder,
+        environment: Environment,
     ) -> None:
         assert session
         process = await asyncio.create_subprocess_exec(

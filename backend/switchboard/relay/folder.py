@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from switchboard import private
+from switchboard.model.payloads import SENTENCE
 
 GREETING = "greeting"  # the file that the start hook prints
 
@@ -50,7 +51,7 @@ class LaunchFolder:
             private.write(self.file(name), text)
 
     def remove(self) -> None:
-        self.wake("")  # a waiter outlives an agent that was killed
+        self._tell_waiter(b"\n")  # a waiter outlives an agent that was killed
         shutil.rmtree(self.path, ignore_errors=True)
 
     def set_context(self, text: str) -> None:
@@ -69,8 +70,9 @@ class LaunchFolder:
     def has_waiter(self) -> bool:
         return self._tell_waiter(b"")
 
-    def wake(self, sentence: str) -> bool:
-        return self._tell_waiter(sentence.encode() + b"\n")
+    def wake(self, turn: str) -> None:
+        """It does nothing a second time for the same control turn."""
+        self._tell_waiter(f"{turn} {SENTENCE}\n".encode())
 
     def _tell_waiter(self, message: bytes) -> bool:
         try:

@@ -10,8 +10,10 @@ if [ "$1" = wait ]; then
     exec 3<>"$folder/wake"
     echo $$ >"$folder/waiter"
     echo 1<>"$folder/nudge"
-    read -r sentence <&3
+    # A new backend repeats what the last may not have sent, so each control turn is taken once.
+    while read -r turn sentence <&3 && [ -e "$folder/woken-$turn" ]; do :; done
     [ -n "$sentence" ] || exit 0
+    : >"$folder/woken-$turn"
     : >"$folder/waiter"
     echo "$sentence" >&2
     exit 2

@@ -64,7 +64,9 @@ async def _try(host: Host, frame: Frame, turn: ControlTurn) -> Wait | None:
         await _record(host, frame, launch, turn, Way.WAKE)
         order = host.orders.get(frame.id)
         variables = orders.variables(order) if order else processes.environment(launch.pid)
-        host.spawn(provider.wake(frame.recipe.command[0], frame.session, folder, variables))
+        host.spawn(
+            provider.wake(turn.id, frame.recipe.command[0], frame.session, folder, variables)
+        )
     else:
         host.stir_in(_NEXT_LOOK)
         return Wait("its input box is not empty")

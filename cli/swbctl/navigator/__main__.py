@@ -39,9 +39,9 @@ def main() -> None:
                 return  # the backend that knew has gone
             place = msgspec.json.decode(at, type=Place)
         await navigator.run(Screen(given.get("screen", Screen.TREE)), place)
+        os._exit(0)  # a popup swallows keys for as long as Python takes to tidy up
 
     asyncio.run(run())
-    os._exit(0)  # a popup swallows keys for as long as Python takes to tidy up
 
 
 main()
