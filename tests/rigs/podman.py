@@ -60,7 +60,8 @@ class Podman(ExitStack):
         inward = Path(sys.executable).resolve(), shutil.copy(forwarding.__file__, self._shared)
         wrapper = self._shared / kind
         words = shlex.join(map(str, (*inward, port, place)))
-        wrapper.write_text(f'#!/bin/sh\n{words}\nexec {shlex.quote(str(program))} "$@"\n')
+        path = f"PATH=$PATH:{shlex.quote(str(_node().parent))}"  # a link to it may not be mounted
+        wrapper.write_text(f'#!/bin/sh\n{words}\n{path}\nexec {shlex.quote(str(program))} "$@"\n')
         wrapper.chmod(0o755)
         self._instance.configure(
             profiles={f"boxed-{kind}": {"kind": kind, "command": [str(wrapper)]}}
