@@ -5,7 +5,10 @@ import psutil
 import pytest
 
 from switchboard.api.requests.checkouts import RecentMounts
+from switchboard.checkouts import engine
 from switchboard.errors import BadInput
+from switchboard.model.frames import Container, Mount
+from switchboard.model.worktrees import ContainerRun
 from tests.parallel.test_background import answer, told
 from tests.rigs.waiting import until
 
@@ -98,6 +101,21 @@ def test_hooks_and_tools_work_with_no_network_and_after_a_restart(
     for _ in range(2):
         instance.run("task", "claim", "--frame", "shop")
     assert told(instance, "shop", "report") == ["First", "Second"]
+
+
+def test_a_user_who_is_not_root_can_write_on_the_way_to_each_mount_in_their_home(monkeypatch):
+    monkeypatch.setattr(os, "getuid", lambda: 1000)
+    targets = "/h/.local/share/agent", "/h/.agent", "/h/.agent/a/b", "/h/c:d/e", "/srv/shop"
+    words = engine.command(
+        *(ContainerRun("launch", "frame", ("podman",)), "image", (), Container()),
+        mounts=[Mount("/source", target) for target in targets],
+        folder="/srv/shop",
+        home="/h",
+        pipe="pipe",
+        arguments=["sh"],
+    )
+    scratch = [word.split(":")[0] for word in words if word.startswith("--tmpfs=")]
+    assert scratch == ["--tmpfs=/h", "--tmpfs=/h/.local", "--tmpfs=/h/.local/share"]
 
 
 def test_what_a_container_cannot_be_given_is_refused(instance, shop):

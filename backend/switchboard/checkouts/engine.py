@@ -5,7 +5,9 @@ import io
 import os
 import shlex
 from collections.abc import Sequence
+from pathlib import PurePath
 
+from switchboard.checkouts.mounts import within
 from switchboard.checkouts.programs import Environment, run
 from switchboard.model.frames import Container, Mount
 from switchboard.model.worktrees import ContainerRun
@@ -52,15 +54,13 @@ def command(
     """Runs `arguments` in `folder` of a new container. `pipe` is in the launch's folder."""
     limits = [f"--cpus={given.cpus:g}"] if given.cpus else []
     limits += [f"--memory={given.memory}"] if given.memory else []
-    # The engine would make the home folder for root alone.
-    unwritable = os.getuid() and not any(mount.target == home for mount in mounts)
     return [
         *("/bin/sh", "-c", _OUTSIDE, pipe, *made.engine, "run", "--interactive", "--tty"),
         *(f"--name={made.name}", "--detach-keys=", "--log-driver=none"),
         *("--stop-signal=SIGHUP", "--stop-timeout=2"),
         *(f"--user={os.getuid()}:{os.getgid()}", f"--workdir={folder}", "--entrypoint=/bin/sh"),
         "--security-opt=label=disable",  # the other way is to relabel the user's own files
-        *([f"--tmpfs={home}:rw,exec,mode=1777"] if unwritable else []),
+        *(f"--tmpfs={each}:rw,exec,mode=1777" for each in _unwritable(home, mounts)),
         *map(_mount, mounts),
         *run_arguments,
         *limits,
@@ -71,6 +71,15 @@ def command(
 def variables() -> dict[str, str]:
     """Without this, rootless podman would make files that belong to a subordinate id."""
     return {"PODMAN_USERNS": "keep-id"} if os.getuid() else {}
+
+
+def _unwritable(home: str, mounts: Sequence[Mount]) -> list[str]:
+    """The engine would make these for root alone: the home, and the way to each mount in it."""
+    targets = [mount.target for mount in mounts]
+    above = {home, *(str(folder) for each in targets for folder in PurePath(each).parents)}
+    made = (each for each in above if not any(within(each, target) for target in targets))
+    nameable = (each for each in made if ":" not in each)  # as `--tmpfs` takes them
+    return sorted(each for each in nameable if within(each, home)) if os.getuid() else []
 
 
 def _mount(mount: Mount) -> str:
