@@ -35,7 +35,7 @@ class Puppet:
         hook = json.loads(after["--settings"])["hooks"]["Stop"][0]["hooks"][0]["command"]
         url = json.loads(after["--mcp-config"])["mcpServers"]["switchboard"]["url"]
         self.pid, self.turn, self.late = pid, None, []
-        self._home, self._folder = home, Path(hook.split()[2]).parent
+        self._home, self._folder = home, Path(hook.split()[-2]).parent
         self._address, self._token = urlsplit(url).netloc, process.environ()["SWB_TOKEN"]
         self._first_prompt = words[-1] == SENTENCE
         self._taken = 0
