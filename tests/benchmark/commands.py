@@ -3,6 +3,7 @@
 import shlex
 import uuid
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from swbctl.commands import COMMANDS, find
 from switchboard.api.requests.record import ComposerSave
@@ -44,20 +45,21 @@ _PUSH = f"task push --frame {HOME} --brief Work"
 Times = Iterator[tuple[str, float]]
 
 
+def timed(stage: Stage, lines: str, **options) -> Times:
+    for words in filter(None, map(shlex.split, lines.splitlines())):
+        label = " ".join([find(words)[0].name, *(f for f in _TELLING_FLAGS if f in words)])
+        yield f"`{label}`", stage.running(BIN / "swbctl", *words, "--json", **options)
+
+
 class Tour:
     def __init__(self, stage: Stage) -> None:
-        self._stage, self._instance = stage, stage.instance
+        self._stage, self._instance, self._timed = stage, stage.instance, partial(timed, stage)
 
     def __iter__(self) -> Times:
         yield from self._timed(_READS)
         parts = self._entering, self._drafts, self._project, self._worktree, self._tasks
         for part in (*parts, self._waiting, self._restarting):
             yield from part()
-
-    def _timed(self, lines: str) -> Times:
-        for words in filter(None, map(shlex.split, lines.splitlines())):
-            label = " ".join([find(words)[0].name, *(f for f in _TELLING_FLAGS if f in words)])
-            yield f"`{label}`", self._stage.running(BIN / "swbctl", *words, "--json")
 
     def _then_ready(self, line: str, frame: str) -> Times:
         yield from self._timed(line)
@@ -94,7 +96,8 @@ class Tour:
         yield from timed(f"view focus --view {HOME} --frame {HOME}")
         moved = folder.rename(folder.with_name(f"{project}-moved"))
         [missing] = instance.json("status")["recoveries"]
-        yield from timed(f"recovery dismiss --recovery {missing['id']}")
+        for verb in ("run", "dismiss"):
+            yield from timed(f"recovery {verb} --recovery {missing['id']}")
         moved.rename(folder)
         yield from timed(f"project remove --project {project}")
 
@@ -151,8 +154,8 @@ class Tour:
         self._instance.run("frame", "wait", "--frame", HOME)
 
 
-def untimed(timed: Iterable[str]) -> list[str]:
-    done = {label.split("`")[1].partition(" --")[0] for label in timed if label.startswith("`")}
+def untimed(labels: Iterable[str]) -> list[str]:
+    done = {label.split("`")[1].partition(" --")[0] for label in labels if label.startswith("`")}
     return [
         name for name, row in COMMANDS.items() if name and not row.is_group and name not in done
     ]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from statistics import median
 
-from tests.benchmark import commands, figures, large, navigator, tools, tray
+from tests.benchmark import commands, figures, large, machine, navigator, tools, tray
 from tests.benchmark.failures import Failures
 from tests.benchmark.stage import Stage
 
@@ -13,6 +13,7 @@ EMPTY = large.Size(views=1, live=1, closed=0, items=0)
 ROUNDS = 3  # a median of three drops the round that loads the code
 TOURS = {
     "commands": commands.Tour,
+    "machine": machine.tour,
     "tools": tools.tour,
     "navigator": navigator.tour,
     "tray": tray.tour,
@@ -30,7 +31,7 @@ def table(tours: Iterable[str], failures: Failures, quick: bool, history: float)
         rows.append([what, *cells, f"{both[1] / both[0]:.1f}×" if all(both) else ""])
     drawn = figures.table(("What", "Empty", "Large", "Ratio"), rows)
     untimed = ", ".join(f"`{name}`" for name in commands.untimed(empty))
-    return f"{drawn}\n\nLarge is {size}. Not timed: {untimed}."
+    return f"{drawn}\n\nLarge is {size}." + f" Not timed: {untimed}." * bool(untimed)
 
 
 def _times(size: large.Size, tours: Iterable[str], failures: Failures, rounds: int) -> list[dict]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 from contextlib import suppress
@@ -24,15 +23,6 @@ def examine(instance, status=0, **options) -> dict[str, dict]:
     return {each["subject"]: each for each in findings}
 
 
-def only_on_path(instance, *programs: str) -> Path:
-    folder = instance.root / "bin"
-    folder.mkdir()
-    for program in programs:
-        (folder / program).symlink_to(shutil.which(program, path=instance.env["PATH"]))
-    instance.env["PATH"] = str(folder)
-    return folder
-
-
 def script(path: Path, text: str) -> str:
     path.write_text(f"#!/bin/sh\n{text}\n")
     path.chmod(0o755)
@@ -42,7 +32,7 @@ def script(path: Path, text: str) -> str:
 @pytest.fixture
 def bare(instance):
     """An instance with no agent program on its PATH."""
-    only_on_path(instance, "tmux", "git", "sh", "cat", "setsid", "sleep", "tput")
+    instance.only_on_path("tmux", "git", "sh", "cat", "setsid", "sleep", "tput")
     return instance
 
 
@@ -79,7 +69,7 @@ def test_hooks_that_a_real_agents_settings_turn_off_are_missed(instance, agents)
     )
     settings = instance.home / ".gemini/settings.json"
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"mcp": {"allowed": ["x"]}}))
-    only_on_path(instance, "tmux", "sh", "bash", "cat", "rm", "node", "codex", "gemini")
+    instance.only_on_path("tmux", "sh", "bash", "cat", "rm", "node", "codex", "gemini")
 
     found = examine(instance, status=1)
     assert found["codex"]["message"].endswith("starts, but its hooks do not arrive.")
@@ -129,7 +119,7 @@ def test_what_is_missing_is_a_fault_only_if_it_is_asked_for(bare):
 
 
 def test_without_tmux_the_rest_is_still_examined(instance):
-    only_on_path(instance, "git", "sh")
+    instance.only_on_path("git", "sh")
     found = examine(instance, status=1)
     assert "Install tmux" in found["tmux"]["remedy"]
     assert found["fake"]["message"].endswith("cannot be tried without tmux.")

@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -71,6 +73,13 @@ class Instance:
         if_backend = 'import sys\nif "switchboard_app.backend" in sys.orig_argv: exec(%r)'
         (self.root / "sitecustomize.py").write_text(if_backend % code)
         self.env["PYTHONPATH"] = str(self.root)
+
+    def only_on_path(self, *programs: str) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.root))
+        for program in programs:
+            (folder / program).symlink_to(shutil.which(program, path=self.env["PATH"]))
+        self.env["PATH"] = str(folder)
+        return folder
 
     def project(self, name="shop", files=None, *, add=False, git=True, trusted=True) -> Path:
         """A new folder with one commit of `files`. `add` also registers it."""
