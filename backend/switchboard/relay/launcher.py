@@ -27,7 +27,7 @@ def _run(pipe: str) -> None:
     for ignored in (_signal.SIGPIPE, _signal.SIGXFSZ):
         _signal.signal(ignored, _signal.SIG_DFL)
     try:
-        if port:
+        if port and sys.platform == "linux":  # BSD might give it the connections
             _reserve(port)
         os.chdir(folder)
         os.execve(arguments[0], arguments, environment)
