@@ -31,8 +31,7 @@ def test_an_agent_gets_its_callers_environment_whole_and_none_of_it_is_stored(in
     child = variables(desk, "shop/fix")
     assert given.items() <= child.items()
     assert child["SWB_TOKEN"] != got["SWB_TOKEN"]
-    files = (path for path in instance.state.rglob("*") if path.is_file())
-    assert not [path for path in files if b"k3y-k3y" in path.read_bytes()]
+    assert not instance.files_holding("k3y-k3y")
 
 
 def test_the_copy_on_the_callers_path_runs(instance, desk):

@@ -24,9 +24,10 @@ def test_everything_kept_is_the_users_alone_and_agents_keep_the_users_umask(inst
     finally:
         os.umask(before)
 
-    kept = [path for path in instance.state.rglob("*") if path != instance.config_file]
+    kept = {path: mode for path, mode in instance.modes().items() if instance.state in path.parents}
+    del kept[instance.config_file]
     assert {"api", "tmux", "store.sqlite", "journal", "backend.log"} <= {p.name for p in kept}
-    assert [p for p in kept if not p.is_symlink() and p.stat().st_mode & 0o077] == []
+    assert [path for path, mode in kept.items() if not stat.S_ISLNK(mode) and mode & 0o077] == []
     assert stat.S_IMODE(Path(desk.frame("shop")["checkout"], "made").stat().st_mode) == 0o666
 
 
@@ -46,9 +47,8 @@ def test_a_capability_is_for_one_launch_and_shows_nowhere(instance, desk):
     assert "not_main_conversation" in holder.call("task_push", push, **{"claudecode/toolUseId": []})
     assert desk.names() == ["shop"]
 
-    files = (path for path in instance.root.rglob("*") if path.is_file())
-    assert not [path for path in files if holder.token.encode() in path.read_bytes()]
-    assert not desk.running(holder.token)
+    assert not instance.files_holding(holder.token)
+    assert not instance.running(holder.token)
     assert holder.token not in instance.tmux("show-environment", "-g")
 
     desk.do(FrameStop("shop"))

@@ -31,7 +31,8 @@ def test_it_ends_sound_with_flat_memory_and_no_descriptor_leaked(instance, desk)
     instance.terminal("p0")
 
     def process(word: str) -> psutil.Process:
-        return psutil.Process(chance.choice(sorted(desk.running(word)) or [2**22]))
+        pids = [each.pid for each in instance.running(word)]
+        return psutil.Process(chance.choice(pids or [2**22]))
 
     def act(killing: list[str]) -> None:
         status = desk.do(backend.GetStatus())

@@ -78,12 +78,12 @@ def test_a_real_agent_is_resumed_after_a_reboot_and_finishes_its_task(
 
 def test_a_sidebar_that_dies_comes_back_in_navigator_mode_only(instance, desk):
     def sidebars():
-        return desk.running("swbctl.navigator")
+        return set(instance.running("swbctl.navigator"))
 
     agent = desk.open()["pid"]
     (first,) = until(sidebars, "a sidebar")
-    psutil.Process(first).kill()
-    until(lambda: sidebars().keys() - {first}, "another sidebar")
+    first.kill()
+    until(lambda: sidebars() - {first}, "another sidebar")
     assert desk.frame("shop")["pid"] == agent
 
     desk.do(ViewMode(Mode.DIRECT, "shop"))

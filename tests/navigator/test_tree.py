@@ -5,7 +5,11 @@ from tests.rigs.waiting import until
 
 
 def sidebar_process(instance):
-    return next(p for p in instance.processes() if p.cmdline()[-3:-2] == ["swbctl.navigator"])
+    return next(
+        each
+        for each in instance.running("swbctl.navigator")
+        if each not in instance.running("--screen=")
+    )
 
 
 def test_a_newcomer_starts_an_agent_sees_its_work_and_opens_a_shell(instance, attach):

@@ -14,9 +14,7 @@ def test_an_adopted_conversation_works_in_its_worktree_with_the_users_inline_con
     (found,) = instance.json("frame", "adopt", cwd=folder)
     frame = instance.json("frame", "adopt", "--session", found["session"], "--worktree", cwd=folder)
     assert not [
-        path
-        for path in instance.state.rglob("*")
-        if path.is_file() and b"private-name" in path.read_bytes()
+        path for path in instance.files_holding("private-name") if instance.state in path.parents
     ]
     look = "[[run 'pwd; echo $SWB_TOKEN$OPENCODE_CONFIG_CONTENT']]"
     instance.run("prompt", "send", "--frame", frame["id"], look)

@@ -12,7 +12,6 @@ from switchboard.api.requests.tasks import TaskPush
 from switchboard.api.requests.views import ViewFocus, ViewList
 from switchboard.errors import SwitchboardError
 from switchboard.model.payloads import SENTENCE
-from switchboard.processes import command_line, parent
 from tests.rigs.waiting import until
 
 
@@ -83,15 +82,8 @@ class Desk:
         pane = self.instance.pane(frame)
         return self.instance.tmux("display-message", "-p", "-t", pane, "#{pane_input_off}") == "0"
 
-    def running(self, word: str) -> dict[int, str]:
-        """The command lines that hold `word`, by process, whatever the store believes."""
-        lines = {each.pid: command_line(each.pid) for each in self.instance.processes()}
-        found = {pid: line for pid, line in lines.items() if word in line}
-        # Until its exec, a new child has its parent's.
-        return {pid: line for pid, line in found.items() if parent(pid) not in (None, *found)}
-
     def agents(self) -> int:
-        return len(self.running("--mcp-config"))
+        return len(self.instance.running("--mcp-config"))
 
     def check(self) -> None:
         __tracebackhide__ = True

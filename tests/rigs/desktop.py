@@ -65,7 +65,10 @@ class Session:
     def keyring_entries(self) -> list[str]:
         items, _ = self._ask_keyring("SearchItems", "a{ss}", {})
         attributes = "org.freedesktop.Secret.Item.Attributes"
-        return sorted(self.bus.get(_SECRETS[0], item, attributes)["username"] for item in items)
+        try:
+            return sorted(self.bus.get(_SECRETS[0], each, attributes)["username"] for each in items)
+        except DBusErrorResponse:  # one has just been deleted
+            return self.keyring_entries()
 
     def _ask_keyring(self, method, *arguments):
         return self.bus.call(*_SECRETS, f"org.freedesktop.Secret.Service.{method}", *arguments)

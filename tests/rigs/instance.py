@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import stat
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ import tomlkit
 from switchboard.api.requests.backend import BackendStatus, Watch
 from switchboard.api.requests.frames import FrameList, FrameShow
 from switchboard.paths import Paths
+from switchboard.processes import command_line, parent
 from tests.rigs.api import Api
 from tests.rigs.terminal import Terminal
 from tests.rigs.waiting import PATIENCE, until
@@ -225,6 +227,28 @@ class Instance:
         """Everything that was started with this instance's home."""
         everyone = psutil.process_iter(["environ"])
         return [p for p in everyone if (p.info["environ"] or {}).get("HOME") == str(self.home)]
+
+    def running(self, word: str) -> list[psutil.Process]:
+        """The processes with `word` in their command lines, whatever the store believes."""
+        found = {each.pid: each for each in self.processes() if word in command_line(each.pid)}
+        # Until its exec, a new child has its parent's.
+        return [each for pid, each in found.items() if parent(pid) not in (None, *found)]
+
+    def modes(self) -> dict[Path, int]:
+        """Of everything below `root`, in which files come and go all the time."""
+        found = {}
+        for folder, inner, files in os.walk(self.root):
+            for path in (Path(folder, name) for name in inner + files):
+                with suppress(FileNotFoundError):
+                    found[path] = path.lstat().st_mode
+        return found
+
+    def files_holding(self, secret: str) -> list[Path]:
+        found = []
+        for path, mode in self.modes().items():
+            with suppress(FileNotFoundError):
+                found += [path] * (stat.S_ISREG(mode) and secret.encode() in path.read_bytes())
+        return found
 
     def close(self) -> None:
         """Check the invariants and the log, and end everything."""

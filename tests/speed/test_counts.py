@@ -2,11 +2,13 @@
 
 import re
 import time
+from contextlib import suppress
 
 import psutil
 
 from swbctl.navigator import wording
 from switchboard.api.requests.tasks import TaskPush
+from switchboard.processes import command_line
 from tests.rigs.waiting import until
 
 COUNTER = """
@@ -51,8 +53,12 @@ def wait_for_silence(processes, seconds):
     """Fails if no stretch of that length ever passes without one of them waking."""
 
     def wakings():
-        threads = ((p, thread.id) for p in processes for thread in p.threads())
-        return {(p.name(), id): psutil.Process(id).num_ctx_switches() for p, id in threads}
+        found = {}
+        for process in processes:
+            for thread in process.threads() if process.is_running() else ():
+                with suppress(psutil.NoSuchProcess):  # one that waited for a child, say
+                    found[process.name(), thread.id] = psutil.Process(thread.id).num_ctx_switches()
+        return found
 
     woken = []
 
@@ -101,7 +107,7 @@ def test_sixty_idle_frames_have_nothing_to_catch_up_on_after_a_stall(instance):
     wait_for_silence([backend], 2)
     (notes := instance.home / "counted").write_text("")
 
-    sidebar = next(p for p in instance.processes() if "swbctl.navigator" in p.cmdline())
+    (sidebar,) = instance.running("swbctl.navigator")
     stalled = backend, sidebar.parent()  # tmux would only wake a pane's process again
     for process in stalled:
         process.suspend()
@@ -128,12 +134,13 @@ def test_the_ages_of_many_frames_share_one_waking_a_minute():
 
 def test_agents_cost_no_python_process_no_reading_of_their_output_and_no_idle_waking(instance):
     def pythons():
-        lines = (process.cmdline() for process in instance.processes())
+        lines = (command_line(each.pid).split() for each in instance.processes())
         return sorted(line[line.index("-m") + 1] for line in lines if "-m" in line)
 
     terminal = shown_with_others(instance, 0)
     agent = "switchboard_app.demo.agent"
-    assert pythons() == ["swbctl.navigator", "switchboard_app.backend", agent, agent]
+    expected = ["swbctl.navigator", "switchboard_app.backend", agent, agent]
+    until(lambda: pythons() == expected, pythons)  # a child is like its parent until its exec
 
     backend = psutil.Process(instance.json("backend", "status")["pid"])
     terminal.submit(
@@ -150,7 +157,7 @@ def test_agents_cost_no_python_process_no_reading_of_their_output_and_no_idle_wa
     instance.release("more")
     instance.wait_frame("shop", status="ready")
     wait_for_silence([backend], 1)  # until the git commands that count its changes have gone
-    wait_for_silence([p for p in instance.processes() if agent not in p.cmdline()], 3)
+    wait_for_silence(set(instance.processes()) - set(instance.running(agent)), 3)
 
 
 def test_the_commands_that_people_wait_for_import_nothing_heavy(instance):

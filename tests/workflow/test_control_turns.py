@@ -50,8 +50,9 @@ def test_a_control_turn_that_is_not_taken_is_uncertain_once_and_a_late_claim_set
     wrapped = ["sh", "-c", '"$@"; exit', "sh", *FAKE_AGENT]
     desk.instance.configure(profiles={"fake": {"command": wrapped}})
     desk.do(FrameStop("shop"))
-    (agent,) = psutil.Process(desk.do(FrameStart("shop")).pid).children()
+    wrapper = psutil.Process(desk.do(FrameStart("shop")).pid)
     desk.turn("shop", "hello")
+    (agent,) = wrapper.children()
     agent.suspend()
     desk.do(PromptSend("[[say At last]]", "shop"))
     assert not desk.takes_input("shop")

@@ -103,13 +103,10 @@ def test_a_frame_has_one_view_until_it_is_moved_or_released(desk):
 def test_changing_mode_keeps_the_agent_and_the_zoom_and_leaves_no_sidebar(desk):
     instance, pid, pane = desk.instance, desk.frame("shop")["pid"], desk.instance.pane("shop")
 
-    def sidebars():
-        return [p for p in instance.processes() if "swbctl.navigator" in p.cmdline()]
-
     instance.tmux("resize-pane", "-Z", "-t", pane)
     assert desk.view().mode == "navigator"
     desk.do(ViewMode(Mode.DIRECT, "shop"))
-    until(lambda: not sidebars(), "the sidebar to end")
+    until(lambda: not instance.running("swbctl.navigator"), "the sidebar to end")
     desk.do(ViewMode(Mode.NAVIGATOR, "shop"))
 
     assert (desk.frame("shop")["pid"], instance.pane("shop")) == (pid, pane)

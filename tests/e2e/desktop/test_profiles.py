@@ -50,12 +50,11 @@ def test_a_secret_reaches_its_agent_and_nothing_else_and_follows_a_rename(instan
     instance.wait_screen("shop", "● hello")
     instance.run("frame", "wait", "--frame", "shop")
 
-    files = [file.read_bytes() for file in instance.root.rglob("*") if file.is_file()]
-    said = [word for process in instance.processes() for word in process.cmdline()]
-    said += [instance.tmux("show-environment", "-g"), instance.tmux("show-options", "-g")]
+    assert (instance.files_holding("s3cr3t"), instance.running("s3cr3t")) == ([], [])
+    said = [instance.tmux("show-environment", "-g"), instance.tmux("show-options", "-g")]
     said += [instance.tmux("show-options", "-p", "-t", instance.pane("shop"))]
     said += [instance.run("profile", "list", "--json").stdout]
-    assert not [text for text in [*files, *map(str.encode, said)] if b"s3cr3t" in text]
+    assert "s3cr3t" not in "".join(said)
 
     assert instance.json("profile", "rename", "work", "office")["default"]
     assert instance.config_file.read_text() == config_with("office")
@@ -97,7 +96,7 @@ def test_a_keyring_that_never_answers_delays_nobody_else(instance, session):
     keyring.suspend()
     try:
         starting = instance.terminal("frame", "start", "--frame", "shop")
-        until(lambda: any("keyring_job" in " ".join(p.cmdline()) for p in instance.processes()))
+        until(lambda: instance.running("keyring_job"))
         instance.run("project", "add", instance.project("blog"))
         assert "locked" not in starting.text
         starting.wait_for("keyring is locked")

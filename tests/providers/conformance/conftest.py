@@ -118,10 +118,6 @@ class Seat:
 
         until(in_order, lambda: f"{wanted} in {json.dumps(log(), indent=1)}")
 
-    def files_holding(self, secret: str) -> list[Path]:
-        files = (p for p in self.instance.root.rglob("*") if p.is_file() and not p.is_symlink())
-        return [path for path in files if secret.encode() in path.read_bytes()]
-
 
 @pytest.fixture(params=[kind for kind, provider in PROVIDERS.items() if provider.has_tools])
 def seat(request, instance, agents) -> Seat:

@@ -141,7 +141,7 @@ def the_child_returns_its_result(seat):
     capability = psutil.Process(child["pid"]).environ()[CAPABILITY]
     command_lines = (each.info["cmdline"] or () for each in psutil.process_iter(["cmdline"]))
     assert not [words for words in command_lines if capability in " ".join(words)]
-    assert seat.files_holding(capability) == []
+    assert instance.files_holding(capability) == []
 
     instance.release()
     agents.wait_result("transition_claim", "Mended", instance.frame("shop")["session"])
