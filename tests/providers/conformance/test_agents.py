@@ -89,6 +89,7 @@ def a_new_conversation_is_followed_and_resumed(seat):
     frame = instance.frame("shop")
     assert frame["session"] == seat.wait_prompt("the premise").conversation
 
+    seat.wait_log(("answer", "the premise"))  # a provider saves it a moment after its hook
     agent = psutil.Process(frame["pid"])
     for process in (agent, *agent.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
