@@ -1,11 +1,13 @@
 """The private tmux server: starts it, sets it up, and stays connected to it."""
 
 import asyncio
+import errno
 import logging
 import os
 import re
 import shutil
 import signal
+import socket
 from collections.abc import Callable
 from contextlib import suppress
 from uuid import uuid4
@@ -164,9 +166,16 @@ class Server:
     async def _restore_holding(self) -> bool:
         """A server that has lost holding still has views, and agents in them."""
         self.close()
-        if await asyncio.to_thread(self._open_holding, "-N"):
+        if self._has_ended():
             return False
-        return await self.connect()
+        complaint = await asyncio.to_thread(self._open_holding, "-N")
+        return not complaint and await self.connect()
+
+    def _has_ended(self) -> bool:
+        """It leaves its socket behind. Finding that out from libtmux would cost its import."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.setblocking(False)
+            return probe.connect_ex(self.socket) == errno.ECONNREFUSED
 
     async def _set_up(self) -> str:
         """Read the user's tmux.conf. The generation is written last, to show that it is done."""
