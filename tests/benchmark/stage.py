@@ -144,7 +144,7 @@ class Stage:
 
     def idle_share(self, seconds: float) -> float:
         """The share of one core that is used while nobody does anything."""
-        time.sleep(3)  # timers left by the last action
+        time.sleep(max(3, seconds))  # the last action's timers end, and ages begin to be redrawn
         processes = self.overhead()
         before = _cpu_seconds(processes)
         time.sleep(seconds)
