@@ -128,6 +128,8 @@ class Display:
                 self._sidebars[view] = time.monotonic(), stage.look
                 commands = sidebar.opening(window, navigator(view), stage.sidebar, stage.look)
             elif not (commands := sidebar.fitting(window, stage.sidebar)):
+                if window.sidebar:
+                    self._server.reap_after(window.sidebar.pid)
                 return window, True
             await self._server.run(*commands)
         raise Refused("the view's window keeps changing")

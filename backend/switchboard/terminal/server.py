@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from uuid import uuid4
 
+from switchboard import processes
 from switchboard.config.schema import Config
 from switchboard.errors import SwitchboardError
 from switchboard.paths import Paths
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _OLDEST = 3, 2
 _CONF_PATIENCE = 10
+_REMINDERS = 0.1, 1.0  # seconds after a process's end, by when tmux has closed its pane
 _START_PAUSES = 0, 0.1, 0.5, 2  # a server that is ending still has the socket, and turns us away
 # It blocks while a backend holds the pipe, and starts another when that one dies.
 _KEEPER = 'while [ -p "$0/alive" ]; do read -r _ <"$0/alive"; /bin/sh "$0/revive"; done'
@@ -47,6 +49,7 @@ class Server:
         self._control: Control | None = None
         self._inbox: asyncio.Task[None] | None = None
         self._rung = False
+        self._awaited: set[int] = set()
         self.program = shutil.which("tmux")
         self.generation: str | None = None  # None while there is no server
         self.pid = 0
@@ -126,6 +129,22 @@ class Server:
         """tmux can miss a child's end: utempter takes the signal while it closes the pane."""
         if self.connected:
             os.kill(self.pid, signal.SIGCHLD)
+
+    def reap_after(self, pid: int) -> None:
+        """See that tmux learns of this pane process's end, since only then does it tell us."""
+
+        def remind() -> None:
+            with suppress(ProcessLookupError):
+                self.reap()
+
+        def ended() -> None:
+            self._awaited.discard(pid)
+            for pause in _REMINDERS:
+                asyncio.get_running_loop().call_later(pause, remind)
+
+        if pid not in self._awaited:
+            self._awaited.add(pid)
+            processes.on_exit(pid, ended)
 
     def restore_socket(self, pid: int | None = None) -> None:
         """Have the server, ours or the one with this id, make its socket again if that is gone."""
