@@ -85,6 +85,19 @@ def test_the_client_of_one_that_died_in_mid_answer_does_not_keep_tmux_from_endin
     assert desk.do(FrameStart("shop")).pid
 
 
+def test_a_child_whose_launcher_had_not_read_its_orders_is_started_by_the_next(instance, desk):
+    desk.open()
+    instance.inject("from switchboard.relay.link import Link; Link.release = lambda *_: None")
+    instance.run("backend", "stop")
+    desk.do(TaskPush("Fix", "[[say Begun]]", frame="shop"))
+    assert desk.frame("shop/fix")["pid"]
+
+    instance.inject("")
+    instance.run("backend", "stop")
+    assert desk.do(FrameWait("shop/fix")).answer == "Begun"
+    assert (desk.control_turns("shop/fix"), desk.agents(), desk.recoveries()) == (1, 2, [])
+
+
 def test_a_newer_client_replaces_it_and_an_older_one_is_refused(instance, desk):
     agent, before = desk.open()["pid"], backend(instance)
 

@@ -26,7 +26,8 @@ async def advance_all(host: Host) -> None:
     for move_id in [] if host.closing else list(host.state.transitions):
         if (move := host.state.transitions[move_id]).state is TransitionState.PREPARED:
             move = await _execute(host, move) if await _may_run(host, move) else move
-        if move.state is TransitionState.PRESENTED:
+        undone = move.state is TransitionState.AWAITING_CLAIM and move.target in host.undone
+        if move.state is TransitionState.PRESENTED or undone:
             await _offer(host, move)
 
 
@@ -112,12 +113,13 @@ async def _offer(host: Host, move: Transition) -> None:
             raise  # it stays presented, and is tried again
         except SwitchboardError as error:
             failure = error
+    host.undone.discard(target.id)
     async with host.store.transaction(durable=False) as change:
         if failure:
             await ending.never_started(host, change, target, str(failure))
-        await transitions.step(
-            change, move, Step.OFFER if host.state.payload_of(move) else Step.SETTLE
-        )
+        if move.state is TransitionState.PRESENTED:
+            step = Step.OFFER if host.state.payload_of(move) else Step.SETTLE
+            await transitions.step(change, move, step)
 
 
 async def _launch(host: Host, move: Transition, target: Frame) -> None:
