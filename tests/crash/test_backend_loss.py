@@ -85,6 +85,28 @@ def test_the_client_of_one_that_died_in_mid_answer_does_not_keep_tmux_from_endin
     assert desk.do(FrameStart("shop")).pid
 
 
+# The first dies between undoing the launch and making another. The second stays in its start-up
+# until the agent has fired a hook.
+_TWO_BAD_STARTS = """
+import asyncio, glob, os
+from switchboard.workflow import profiles, repair
+
+async def die(host):
+    os.mkdir(died)
+    os._exit(1)
+
+async def linger(host):
+    while sum(map(bool, map(os.path.getsize, glob.glob(f"{host.paths.launches}/*/journal")))) < 2:
+        await asyncio.sleep(0.01)
+    assert not os.path.exists(host.paths.stopped), "hooks are told that no backend will come"
+
+if os.path.exists(died := os.path.expanduser("~/died")):
+    profiles.heal = linger
+else:
+    repair.begin = die
+"""
+
+
 def test_a_child_whose_launcher_had_not_read_its_orders_is_started_by_the_next(instance, desk):
     desk.open()
     instance.inject("from switchboard.relay.link import Link; Link.release = lambda *_: None")
@@ -92,7 +114,10 @@ def test_a_child_whose_launcher_had_not_read_its_orders_is_started_by_the_next(i
     desk.do(TaskPush("Fix", "[[say Begun]]", frame="shop"))
     assert desk.frame("shop/fix")["pid"]
 
-    instance.inject("")
+    instance.inject(_TWO_BAD_STARTS)
+    instance.run("backend", "stop")
+    instance.run("status", status=None)
+    assert (instance.home / "died").exists()
     instance.run("backend", "stop")
     assert desk.do(FrameWait("shop/fix")).answer == "Begun"
     assert (desk.control_turns("shop/fix"), desk.agents(), desk.recoveries()) == (1, 2, [])

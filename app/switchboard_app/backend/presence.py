@@ -20,10 +20,13 @@ class Presence:
         self._paths = paths
         self._alive: int | None = None
 
+    def approach(self) -> None:
+        """From now on hooks wait for us. Starting up may launch an agent."""
+        with suppress(FileNotFoundError):
+            os.unlink(self._paths.stopped)
+
     def announce(self) -> None:
         paths = self._paths
-        with suppress(FileNotFoundError):
-            os.unlink(paths.stopped)
         with suppress(FileExistsError):
             os.mkfifo(alive := os.path.join(paths.run, "alive"), 0o600)
         # A shell in tmux reads this pipe, and so learns of our end however it comes.

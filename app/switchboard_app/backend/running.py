@@ -50,6 +50,7 @@ async def _serve(paths: Paths, ready: Callable[[], None]) -> None:
         loop.add_signal_handler(number, host.leaving.set)
     loop.add_signal_handler(signal.SIGHUP, lambda: None)
 
+    presence.approach()
     await startup.start_up(host, damaged)
     await links(host).load()
     presence.announce()

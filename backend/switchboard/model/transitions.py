@@ -27,6 +27,7 @@ class Step(StrEnum):
     EXECUTE = "execute"
     PRESENT = "present"
     OFFER = "offer"
+    RETRACT = "retract"
     CLAIM = "claim"
     SETTLE = "settle"
     CANCEL = "cancel"
@@ -50,6 +51,7 @@ NEXT: dict[tuple[TransitionState, Step], TransitionState] = {
     (_S.PRESENTED, Step.OFFER): _S.AWAITING_CLAIM,
     (_S.PRESENTED, Step.SETTLE): _S.COMPLETED,
     (_S.PRESENTED, Step.SUPERSEDE): _S.SUPERSEDED,
+    (_S.AWAITING_CLAIM, Step.RETRACT): _S.PRESENTED,
     (_S.AWAITING_CLAIM, Step.CLAIM): _S.SETTLING,
     (_S.AWAITING_CLAIM, Step.SUPERSEDE): _S.SUPERSEDED,
     (_S.SETTLING, Step.SETTLE): _S.COMPLETED,

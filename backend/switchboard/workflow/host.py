@@ -103,7 +103,6 @@ class Host:
         self.badges: dict[str, tuple[Badge, float]] = {}  # and since when
         self.calling: set[str] = set()  # those that want attention
         self.unobserved: set[str] = set()
-        self.undone: set[str] = set()  # those whose agents the last backend never let go
         self.closed: list[str] = []  # those whose checkouts have yet to be released
         self.placing: set[str] = set()  # those for which this backend has made a worktree
         self.restoring: set[str] = set()  # those whose worktrees are half restored

@@ -13,13 +13,14 @@ from switchboard.errors import BadInput, Blocked, SwitchboardError
 from switchboard.model.frames import Frame, Session
 from switchboard.model.launches import Launch
 from switchboard.model.payloads import SENTENCE, ControlTurn, TurnState, Way
+from switchboard.model.transitions import Step, TransitionState
 from switchboard.model.views import Size
 from switchboard.providers.base import CAPABILITY, Invocation, Plan, Provider, Watch
 from switchboard.providers.instructions import instructions
 from switchboard.providers.table import PROVIDERS
 from switchboard.relay import bridge, link
 from switchboard.relay.folder import LaunchFolder
-from switchboard.store import frames, launches, payloads
+from switchboard.store import frames, launches, payloads, transitions
 from switchboard.terminal import options, panes, windows
 from switchboard.terminal.panes import Pane, Role
 from switchboard.workflow import (
@@ -84,7 +85,7 @@ async def launch(host: Host, frame: Frame, order: Order, *, fresh: bool = False)
 
 
 async def undo(host: Host, launch: Launch) -> None:
-    """Remove a launch whose agent certainly never ran."""
+    """Remove a launch whose agent certainly never ran. A move that led to it is offered anew."""
     host.leftovers[launch.pane] = launch.id
     tracking.forget(host, launch)
     if not host.state.launch(launch.id):
@@ -97,6 +98,9 @@ async def undo(host: Host, launch: Launch) -> None:
             await frames.set_session(change, frame, None)
         if turn:
             await payloads.renew_turn(change, host.state.payloads[turn.payload])
+        for move in host.state.transitions.values():
+            if (move.target, move.state) == (launch.frame, TransitionState.AWAITING_CLAIM):
+                await transitions.step(change, move, Step.RETRACT)
 
 
 def _first_turn(host: Host, frame: Frame) -> ControlTurn | None:

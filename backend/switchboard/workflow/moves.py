@@ -26,8 +26,7 @@ async def advance_all(host: Host) -> None:
     for move_id in [] if host.closing else list(host.state.transitions):
         if (move := host.state.transitions[move_id]).state is TransitionState.PREPARED:
             move = await _execute(host, move) if await _may_run(host, move) else move
-        undone = move.state is TransitionState.AWAITING_CLAIM and move.target in host.undone
-        if move.state is TransitionState.PRESENTED or undone:
+        if move.state is TransitionState.PRESENTED:
             await _offer(host, move)
 
 
@@ -113,13 +112,12 @@ async def _offer(host: Host, move: Transition) -> None:
             raise  # it stays presented, and is tried again
         except SwitchboardError as error:
             failure = error
-    host.undone.discard(target.id)
     async with host.store.transaction(durable=False) as change:
         if failure:
             await ending.never_started(host, change, target, str(failure))
-        if move.state is TransitionState.PRESENTED:
-            step = Step.OFFER if host.state.payload_of(move) else Step.SETTLE
-            await transitions.step(change, move, step)
+        await transitions.step(
+            change, move, Step.OFFER if host.state.payload_of(move) else Step.SETTLE
+        )
 
 
 async def _launch(host: Host, move: Transition, target: Frame) -> None:

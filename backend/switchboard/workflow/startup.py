@@ -42,7 +42,6 @@ async def start_up(host: Host, damaged_store: str | None) -> None:
             link = tracking.follow(host, launch).link
             if os.path.exists(link.folder.orders):
                 await launching.undo(host, launch)
-                host.undone.add(launch.frame)
             elif launch.frame not in host.state.frames:
                 host.closed.append(launch.frame)
             elif launch.activity.pid:  # it may have asked the last backend for its tools
