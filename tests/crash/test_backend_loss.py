@@ -123,6 +123,16 @@ def test_a_child_whose_launcher_had_not_read_its_orders_is_started_by_the_next(i
     assert (desk.control_turns("shop/fix"), desk.agents(), desk.recoveries()) == (1, 2, [])
 
 
+def test_one_that_fails_as_it_starts_says_so_and_makes_way_for_the_next(instance):
+    instance.inject("from switchboard.workflow import repair; repair.begin = None")
+    assert instance.error("status", status=1)["code"] == "backend_failed"
+    assert "TypeError" in instance.log
+    instance.expected_errors.append("TypeError")
+
+    instance.inject("")
+    instance.run("status")
+
+
 def test_a_newer_client_replaces_it_and_an_older_one_is_refused(instance, desk):
     agent, before = desk.open()["pid"], backend(instance)
 

@@ -40,6 +40,9 @@ def main() -> int:
         print(error, file=sys.stderr)
         say(json.dumps(error.fields()).encode())
         return error.status
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        return 1
     say(READY)
     return 0
 
