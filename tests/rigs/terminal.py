@@ -14,6 +14,7 @@ from contextlib import suppress
 from tests.rigs.emulator import Screen, Stream
 from tests.rigs.waiting import PATIENCE
 
+_BETWEEN_KEYS = 0.1  # Gemini CLI takes keys that it reads within 30 ms for a paste
 KEYS = {
     "Enter": "\r",
     "Escape": "\x1b",
@@ -79,17 +80,17 @@ class Terminal:
     def paste(self, text: str) -> None:
         self.type(f"\x1b[200~{text}\x1b[201~")
 
-    def submit(self, text: str, pause: float = 0.0) -> None:
+    def submit(self, text: str, *, by_hand: bool = False) -> None:
         """Give an agent a prompt. Enter waits for the echo, lest it be taken as pasted."""
         tail = "".join(text.split())[-12:]
         before, typed = self._echoes(tail), self._typed()
-        self.paste(text)
+        (self.type if by_hand else self.paste)(text)
 
         def echoed():  # an earlier copy may scroll away, or a hint that holds it may go
             return self._echoes(tail) > before or (tail in self._typed() != typed)
 
         self.wait(echoed, f"the echo of {text!r}")
-        time.sleep(pause)
+        time.sleep(_BETWEEN_KEYS * by_hand)
         self.press("Enter")
 
     def answer(self, question: str, key: str = "Enter") -> None:

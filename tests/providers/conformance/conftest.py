@@ -22,7 +22,7 @@ class Manner:
     config: list[str]  # the user's files, below their home
     memory: str  # the file of the project's own instructions
     interrupt: list[str] = field(default_factory=lambda: ["Escape"])
-    pause: float = 0.0  # an Enter that comes sooner after a paste is taken as part of it
+    by_hand: bool = False  # after a paste, nothing shows when Enter stops being a part of it
     wakes: bool = True  # it can be given a turn while its box holds a draft
     worktree_question: str = ""  # what it asks in a worktree of a trusted repository
 
@@ -35,7 +35,7 @@ MANNERS = {
         "/clear",
         [".gemini/settings.json", ".gemini/policies", ".gemini/extensions"],
         "GEMINI.md",
-        pause=0.3,
+        by_hand=True,
         wakes=False,
         worktree_question="Do you trust the files in this folder?",
     ),
@@ -69,7 +69,7 @@ class Seat:
         instance.wait_frame("shop", status="ready")
 
     def submit(self, prompt: str) -> None:
-        self.terminal.submit(prompt, pause=self.manner.pause)
+        self.terminal.submit(prompt, by_hand=self.manner.by_hand)
 
     def turn(self, prompt: str, shows: str, frame="shop") -> dict:
         self.submit(prompt)
