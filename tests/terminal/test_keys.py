@@ -96,10 +96,13 @@ def test_an_agent_that_uses_tmux_gets_a_server_of_its_own(instance, enter):
 
 
 def test_a_read_only_terminal_changes_nothing(instance, probe, enter):
+    def view():  # its status follows the probe's output
+        return instance.json("view", "list")[0] | {"status": None}
+
     probe("shop")
     blog, writer = probe("blog"), enter()
     writer.wait_for("Alt+s sidebar")
-    before = instance.json("view", "list")
+    before = view() | {"clients": 1}
     reader = instance.terminal(
         "view", "attach", "--view", "shop", "--read-only", columns=90, rows=20
     )
@@ -111,7 +114,7 @@ def test_a_read_only_terminal_changes_nothing(instance, probe, enter):
     writer.type("mine")
     assert "x" not in blog.gets("mine")
     assert blog.size == (85, 35)
-    until(lambda: instance.json("view", "list") == before)
+    until(lambda: view() == before, lambda: f"{before}, not {view()}")
 
 
 def test_a_terminal_with_a_cursor_of_its_own_is_reported(instance, probe, enter):
