@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from switchboard.model.activity import Activity
 
+_CONNECTING = 30.0  # after so long, it was a backend that has since died that gave it its tools
+
 
 class Frontier(Struct, frozen=True):
     """How much of a launch's journal the store holds."""
@@ -36,3 +38,7 @@ class Launch(Struct, frozen=True):
     def turn(self) -> str:
         """Names its latest turn, among those of all launches."""
         return f"{self.id} {self.activity.turn}"
+
+    def left_to_connect(self, now: float) -> float:
+        """For how long a shut gate still means that the agent has no tools."""
+        return max(0.0, _CONNECTING - abs(now - self.created_at))

@@ -44,7 +44,6 @@ _HOOKS = {
 _TITLE = re.compile(r"\W*(Ready|Starting|Action Required|[A-Z]\w+ing)\b(?:.*\| ([0-9a-f-]{20,}))?")
 _PULSES = {"Ready": Pulse.IDLE, "Starting": Pulse.STARTING, "Action Required": Pulse.WAITING}
 _LOCKED = "open in another app"
-_CONNECTING = 20.0  # after so long, it was a backend that has since died that gave it its tools
 _EMPTY_BOX = re.compile(r"\x1b\[(\d+;)*2m(\x1b\[[\d;]*m)*Ask Codex to do anything")
 
 
@@ -156,8 +155,7 @@ def _not_up(launch: Launch, signs: Signs, thread: str | None) -> Reading | None:
         return screens.before_start(launch, signs)
     if signs.gated and _LOCKED in signs.screen:
         return Reading(Pulse.DIALOG, detail="Its conversation is open in another program")
-    connecting = signs.gated and abs(signs.now - launch.created_at) < _CONNECTING
-    return Reading(Pulse.STARTING) if connecting else None
+    return Reading(Pulse.STARTING) if signs.gated and launch.left_to_connect(signs.now) else None
 
 
 def _options(plan: Plan) -> list[str]:

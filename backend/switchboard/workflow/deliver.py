@@ -17,7 +17,6 @@ from switchboard.workflow.host import Host, Wait
 
 _PASTE_LIMIT = 5.0
 _LAUNCH_LIMIT = 20.0
-_GATE_LIMIT = 30.0
 _NEXT_LOOK = 1.0  # nothing tells when a draft has been cleared
 
 
@@ -82,8 +81,7 @@ async def _reason_to_wait(
         return Wait("the agent is asking a question")
     if not launch.activity.idle or launch.expected_session or not host.tmux.connected:
         return Wait("the agent is starting" if pulse is Pulse.STARTING else "the agent is busy")
-    gated = host.processes[frame.id].link.folder.gated
-    if gated and (left := _GATE_LIMIT - abs(time.time() - launch.created_at)) > 0:
+    if host.processes[frame.id].link.folder.gated and (left := launch.left_to_connect(time.time())):
         host.stir_in(left)  # it looks idle, but takes no prompt until it has its tools
         return Wait("the agent is starting")
     if not PROVIDERS[launch.kind].takes_control_turns or host.state.prepared(frame.id):
