@@ -127,7 +127,9 @@ class Connection:
             self._unread = not refusal
             return refusal
         self._socket.settimeout(DOUBT_AFTER)
-        return self._read_line()
+        first = self._read_line()
+        self._socket.settimeout(None)
+        return first
 
     def _read_line(self) -> bytes:
         searched = 0
