@@ -167,7 +167,7 @@ def test_a_second_backend_yields_to_the_first(instance, desk):
 
 
 def test_no_other_program_can_take_the_tools_port_while_an_agent_lives(instance, desk):
-    agent, address = desk.open()["pid"], Holder(instance).address
+    address = Holder(agent := desk.open()["pid"]).address
     instance.run("backend", "stop")
     with pytest.raises(OSError, match="in use"):
         socket.create_server(address)
@@ -186,7 +186,7 @@ def port_let_go(instance):
 
 @pytest.mark.usefixtures("port_let_go")
 def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(instance, desk):
-    agent, address = desk.open()["pid"], Holder(instance).address
+    address = Holder(agent := desk.open()["pid"]).address
     desk.turn("shop", "hello")  # by which it has connected
     instance.run("backend", "stop")
     with socket.create_server(address) as stranger:
@@ -204,7 +204,7 @@ def test_a_stranger_on_the_tools_port_gets_no_call_and_the_port_is_taken_back(in
 def test_the_recovery_moves_an_agent_off_a_port_that_stays_taken(instance, desk):
     desk.open()
     desk.turn("shop", "hello")
-    session, address = desk.frame("shop")["session"], Holder(instance).address
+    session, address = desk.frame("shop")["session"], Holder(desk.frame("shop")["pid"]).address
     instance.run("backend", "stop")
     with socket.create_server(address):
         instance.run("recovery", "run", "--recovery", desk.wait_recovery("tools_moved")["id"])

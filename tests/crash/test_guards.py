@@ -33,7 +33,7 @@ def test_everything_kept_is_the_users_alone_and_agents_keep_the_users_umask(inst
 
 def test_a_capability_is_for_one_launch_and_shows_nowhere(instance, desk):
     desk.open()
-    holder = Holder(instance)
+    holder = Holder(desk.frame("shop")["pid"])
     assert "task_push" in holder.post(LIST)[1]
     for bearer in ("", "Bearer ", "Bearer wrong", f"Bearer {holder.token}x"):
         status, body = holder.post(LIST, Authorization=bearer)
@@ -53,12 +53,12 @@ def test_a_capability_is_for_one_launch_and_shows_nowhere(instance, desk):
 
     desk.do(FrameStop("shop"))
     desk.do(FrameStart("shop"))
-    assert (holder.post(LIST)[0], Holder(instance).post(LIST)[0]) == (401, 200)
+    assert (holder.post(LIST)[0], Holder(desk.frame("shop")["pid"]).post(LIST)[0]) == (401, 200)
 
 
 def test_garbage_on_the_tools_port_is_refused_and_never_logged(instance, desk):
     desk.open()
-    holder = Holder(instance)
+    holder = Holder(desk.frame("shop")["pid"])
     for body in (b"", b"{private words", b"\xff\xfe", b"[" * 100_000, b'{"private words": 1}'):
         assert holder.post(body)[0] == 400
     assert holder.post(b"", **{"Content-Length": str(1 << 30)})[0] == 413

@@ -10,11 +10,11 @@ import time
 from contextlib import suppress
 from itertools import count, pairwise
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psutil
 
 from switchboard.model.payloads import SENTENCE
+from tests.rigs.holder import LIST, Holder, calling
 
 # It keeps its arguments, and whatever is typed into it.
 COMMAND = [
@@ -28,21 +28,19 @@ _numbers = count(1)
 class Puppet:
     def __init__(self, home: Path, pid: int) -> None:
         """Raises unless that process has become a puppet."""
-        process = psutil.Process(pid)
-        words = process.cmdline()
+        words = psutil.Process(pid).cmdline()
         after = dict(pairwise(words))
         self.session = after.get("--resume") or after["--session-id"]
         hook = json.loads(after["--settings"])["hooks"]["Stop"][0]["hooks"][0]["command"]
-        url = json.loads(after["--mcp-config"])["mcpServers"]["switchboard"]["url"]
         self.pid, self.turn, self.late = pid, None, []
         self._home, self._folder = home, Path(hook.split()[-2]).parent
-        self._address, self._token = urlsplit(url).netloc, process.environ()["SWB_TOKEN"]
+        self._holder = Holder(pid)
         self._first_prompt = words[-1] == SENTENCE
         self._taken = 0
         self._transcript = home / f"{self.session}.jsonl"
         self.report("idle")
         self.hook("SessionStart", source="resume" if "--resume" in after else "startup")
-        self._post("tools/list", {})
+        self._post(LIST)
 
     @property
     def typed(self) -> list[str]:
@@ -73,8 +71,7 @@ class Puppet:
         call = f"call {next(_numbers)}"
         use = {"tool_name": f"mcp__switchboard__{tool}", "tool_use_id": call}
         self.hook("PreToolUse", **use)
-        meta = {"claudecode/toolUseId": call}
-        result = self._post("tools/call", {"name": tool, "arguments": arguments, "_meta": meta})
+        result = self._post(calling(tool, arguments, **{"claudecode/toolUseId": call}))
         if result and not result.get("isError"):
             self.hook("PostToolUse", **use)
         return result and json.loads(result["content"][0]["text"])
@@ -100,15 +97,7 @@ class Puppet:
         fields = {"status": status, "statusUpdatedAt": time.time() * 1000 + 10}
         (self._home / f".claude/sessions/{self.pid}.json").write_text(json.dumps(fields))
 
-    def _post(self, method: str, params: dict) -> dict | None:
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
-        headers["Accept"] = "application/json, text/event-stream"
-        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        connection = http.client.HTTPConnection(self._address, timeout=60)
-        try:
-            connection.request("POST", "/mcp", json.dumps(message), headers)
-            return json.loads(connection.getresponse().read()).get("result")
-        except (ConnectionError, http.client.HTTPException):
-            return None
-        finally:
-            connection.close()
+    def _post(self, message: dict) -> dict | None:
+        with suppress(ConnectionError, http.client.HTTPException):
+            return json.loads(self._holder.post(message)[1]).get("result")
+        return None

@@ -67,7 +67,7 @@ def test_a_wait_whose_caller_has_hung_up_takes_no_report(instance):
     (transcript,) = instance.home.rglob(f"{session}.jsonl")
     call = re.search(r'"tool_use_id": ?"(.*?)"', transcript.read_text())[1]
 
-    holder, as_the_agent = Holder(instance), {"claudecode/toolUseId": call}
+    holder, as_the_agent = Holder(instance.frame("shop")["pid"]), {"claudecode/toolUseId": call}
     waiting = holder.send(calling("task_wait", {}, **as_the_agent))
     assert "shop/look" in holder.call("switchboard_current", {}, **as_the_agent)
     waiting.close()

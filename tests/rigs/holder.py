@@ -3,9 +3,12 @@
 import json
 from contextlib import closing
 from http.client import HTTPConnection
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 import psutil
+
+from tests.rigs.waiting import PATIENCE
 
 LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
@@ -16,9 +19,9 @@ def calling(tool: str, arguments: dict, **meta) -> dict:
 
 
 class Holder:
-    def __init__(self, instance, frame="shop") -> None:
-        agent = psutil.Process(instance.frame(frame)["pid"])
-        config = json.loads(agent.cmdline()[agent.cmdline().index("--mcp-config") + 1])
+    def __init__(self, pid: int) -> None:
+        agent = psutil.Process(pid)
+        config = json.loads(dict(pairwise(agent.cmdline()))["--mcp-config"])
         url = urlsplit(config["mcpServers"]["switchboard"]["url"])
         self.address = url.hostname, url.port
         self.token = agent.environ()["SWB_TOKEN"]
@@ -26,7 +29,7 @@ class Holder:
     def send(self, body, **headers) -> HTTPConnection:
         usual = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         usual["Accept"] = "application/json, text/event-stream"
-        connection = HTTPConnection(*self.address, timeout=30)
+        connection = HTTPConnection(*self.address, timeout=PATIENCE)
         sent = body if isinstance(body, bytes) else json.dumps(body)
         connection.request("POST", "/mcp", sent, usual | headers)
         return connection
