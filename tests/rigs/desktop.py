@@ -105,7 +105,8 @@ class Desktop(Session):
         return dunst
 
     def start_x(self, size: str) -> str:
-        return ":" + self.announced("Xvfb", "-displayfd", 1, "-screen", 0, f"{size}x24", "-noreset")
+        steady = "-noreset", "-ardelay", 60_000  # or a key that xdotool is slow to lift repeats
+        return ":" + self.announced("Xvfb", "-displayfd", 1, "-screen", 0, f"{size}x24", *steady)
 
     def notifications_shown(self) -> int:
         return self.bus.get(bus.NOTIFICATIONS, _DUNST[0], f"{_DUNST[1]}.displayedLength")
