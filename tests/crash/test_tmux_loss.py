@@ -8,8 +8,9 @@ import pytest
 
 from switchboard.api.requests.frames import FrameNew, FrameResult, FrameStop, FrameWait
 from switchboard.api.requests.tasks import PromptSend, TaskComplete
-from switchboard.api.requests.views import ViewMode
+from switchboard.api.requests.views import ViewEnter, ViewMode
 from switchboard.model.views import Mode
+from tests.rigs.instance import FAKE_AGENT
 from tests.rigs.waiting import until
 
 
@@ -53,6 +54,41 @@ def test_one_action_brings_back_each_agent_that_ran_on_its_own_session(instance,
     instance.wait_screen("shop/one", "Heard: I am One")
     assert (desk.shown(), desk.frame("shop/stopped")["pid"]) == ("shop/one", None)
     assert (desk.agents(), desk.recoveries()) == (3, [])
+
+
+@pytest.fixture
+def lingering(instance):
+    """The agent's process ignores the hang-up, and stays until it is killed."""
+    stubborn = ["sh", "-c", 'trap "" HUP; "$@"; exec sleep 600', "sh", *FAKE_AGENT]
+    instance.configure(profiles={"fake": {"command": stubborn}})
+
+
+@pytest.mark.usefixtures("lingering")
+def test_an_agent_that_outlives_the_server_lends_its_pane_id_to_no_other_and_is_resumed(
+    instance, desk
+):
+    desk.open()
+    desk.turn("shop", "hello")
+    before = desk.frame("shop")
+    kill_tmux(instance)
+    until(lambda: not instance.running("attach-session"), "the backend's client to go")
+
+    desk.do(ViewEnter(project="shop"))
+    desk.open("blog")
+    desk.check()
+    instance.run("frame", "resume", "--all")
+    assert desk.wait("shop", status="ready", session=before["session"])["pid"] != before["pid"]
+    assert desk.recoveries() == []
+
+
+@pytest.mark.usefixtures("lingering")
+def test_an_agent_that_outlives_its_pane_is_ended_and_the_view_stays_usable(instance, desk):
+    agent = desk.open()["pid"]
+    instance.tmux("kill-pane", "-t", instance.pane("shop"))
+
+    assert "its pane was closed" in desk.wait("shop", status="stopped")["line"]
+    assert agent not in [each.pid for each in instance.processes()]
+    assert desk.recoveries() == []
 
 
 @pytest.mark.parametrize("provider", ["claude", "codex"])

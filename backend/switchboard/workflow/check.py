@@ -12,7 +12,7 @@ from switchboard.model.transitions import TransitionState
 from switchboard.model.views import Mode
 from switchboard.terminal import panes
 from switchboard.terminal.panes import Pane, Role
-from switchboard.workflow import scenes
+from switchboard.workflow import ending, scenes
 from switchboard.workflow.host import Host
 
 
@@ -74,7 +74,7 @@ def _of_moves(state: State) -> Iterator[str]:
 def _of_launches(host: Host, found: list[Pane]) -> Iterator[str]:
     counts = Counter(pane.launch for pane in found if pane.role == Role.AGENT)
     for launch in host.state.launches.values():
-        if launch.stopping or processes.birth(launch.pid) != launch.birth:
+        if ending.must_end(host, launch) or processes.birth(launch.pid) != launch.birth:
             counts.pop(launch.id, None)  # it is ending at this moment
         elif (count := counts.pop(launch.id, 0)) != 1:
             yield f"The launch {launch.id} has {count} panes."

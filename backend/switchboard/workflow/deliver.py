@@ -28,7 +28,7 @@ def takes_control_turns(host: Host, frame: Frame) -> bool:
 
 async def box(host: Host, frame: Frame, *, fence: bool = False) -> Box:
     launch = host.state.launches.get(frame.id)
-    if not launch or not launch.capability or not host.tmux.connected:
+    if not (launch and launch.capability and host.tmux.connected and host.pane_of(launch)):
         return Box.UNKNOWN
     try:
         capture = await panes.capture(host.tmux, launch.pane, fence=fence)
@@ -77,6 +77,8 @@ async def _reason_to_wait(
     host: Host, frame: Frame, launch: Launch, turn: ControlTurn
 ) -> Wait | None:
     pulse = launch.activity.pulse
+    if not host.pane_of(launch):
+        return Wait("the agent's pane cannot be found")
     if pulse in (Pulse.WAITING, Pulse.DIALOG):
         return Wait("the agent is asking a question")
     if not launch.activity.idle or launch.expected_session or not host.tmux.connected:
@@ -95,16 +97,20 @@ async def _reason_to_wait(
     # Whoever types in this checkout keeps it. A frame that a move is about to show has no typist.
     holder = None if frame.read_only else host.state.foreground(frame.checkout)
     for typed_in in {frame.id: frame, **({holder.id: holder} if holder else {})}.values():
-        pane = host.state.launches.get(typed_in.id)
-        if pane and host.display.is_showing(pane.pane) and await visiting.last_key(host, typed_in):
+        if _is_shown(host, typed_in) and await visiting.last_key(host, typed_in):
             return Wait("you are typing")
     return None
+
+
+def _is_shown(host: Host, frame: Frame) -> bool:
+    launch = host.state.launches.get(frame.id)
+    return bool(launch and (pane := host.pane_of(launch)) and host.display.is_showing(pane))
 
 
 async def _empty_and_fenced(host: Host, frame: Frame) -> bool:
     if await box(host, frame) is not Box.EMPTY:
         return False
-    if not frame.view or not host.display.is_showing(host.state.launches[frame.id].pane):
+    if not frame.view or not _is_shown(host, frame):
         return True  # in holding, its input is off already
     host.display.doubt(frame.view)  # so that the fence is lifted if nothing comes of this
     return await box(host, frame, fence=True) is Box.EMPTY

@@ -47,35 +47,43 @@ async def stop(host: Host, frame: str) -> None:
 
 
 async def stopped(host: Host, frame: str) -> None:
-    """Wait, outside the lock, until a `stop` has run its course."""
+    """Wait, outside the lock, until an agent that is being ended has gone."""
 
     def over() -> bool:
-        return not ((launch := host.state.launches.get(frame)) and launch.stopping)
+        return not ((launch := host.state.launches.get(frame)) and must_end(host, launch))
 
     await host.until(over, worktrees.STOP_PATIENCE)
 
 
+async def all_stopped(host: Host) -> None:
+    for frame in list(host.state.launches):
+        await stopped(host, frame)
+
+
+def must_end(host: Host, launch: Launch) -> bool:
+    """It was stopped, or has outlived its terminal."""
+    orphaned = launch.generation != host.tmux.generation and not tracking.server_of(launch)
+    return launch.stopping or orphaned or host.processes[launch.frame].pane_closed
+
+
 async def screen_of(host: Host, launch: Launch) -> str:
-    if launch.generation != host.tmux.generation:
-        return ""
-    with suppress(Gone, Refused):
-        return await panes.text(host.tmux, launch.pane, history=True)
+    if pane := host.pane_of(launch):
+        with suppress(Gone, Refused):
+            return await panes.text(host.tmux, pane, history=True)
     return ""
 
 
 async def finish_all(host: Host) -> None:
     for launch in list(host.state.launches.values()):
-        process = host.processes[launch.frame]
-        lost = launch.generation != host.tmux.generation
-        if process.exited:
+        if host.processes[launch.frame].exited:
             if not containers.may_be_running(host, launch.id):
                 await _finish(host, launch)
-        elif launch.stopping or (lost and not tracking.server_of(launch)):
+        elif must_end(host, launch):
             await _press(host, launch)
         elif launch.frame not in host.state.frames:
             await stop(host, launch.frame)
             await _press(host, launch)
-        elif lost:  # its server is dying, or cannot be reached just now
+        elif not host.pane_of(launch):  # its server is dying, or cannot be reached just now
             host.tmux_doubted = True
             host.stir_in(1.0)
 
@@ -84,8 +92,8 @@ async def _press(host: Host, launch: Launch) -> None:
     process = host.processes[launch.frame]
     if process.stop_began is None:
         process.stop_began = time.monotonic()
-        if launch.generation == host.tmux.generation:
-            host.leftovers[launch.pane] = launch.id
+        if pane := host.pane_of(launch):
+            host.leftovers[pane] = launch.id
     waited = time.monotonic() - process.stop_began
     if waited < _STRAY_AFTER:
         host.stir_in(0.5)
@@ -124,8 +132,8 @@ async def _finish(host: Host, launch: Launch) -> None:
                 completed = activity.outcome is TurnOutcome.COMPLETED
                 await consequences.of_turn_end(host, change, frame, completed)
             await _end_control_turn(host, change, frame, launch, how, screen)
-    if launch.generation == host.tmux.generation:
-        host.leftovers[launch.pane] = launch.id
+    if pane := host.pane_of(launch):
+        host.leftovers[pane] = launch.id
     tracking.forget(host, launch)
     if ended := await frames.get(host.store, launch.frame):
         projection.follow(host, ended)

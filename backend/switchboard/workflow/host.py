@@ -17,6 +17,7 @@ from switchboard.config.reading import ConfigFile
 from switchboard.errors import SwitchboardError
 from switchboard.model.callers import Environment
 from switchboard.model.frames import Badge, Changes, Recipe
+from switchboard.model.launches import Launch
 from switchboard.model.views import Client
 from switchboard.paths import Paths
 from switchboard.providers.table import PROVIDERS
@@ -70,6 +71,7 @@ class Process:
     look_at: float | None = None  # when to look again, though nothing has stirred
     stirred_at: float = 0.0
     exited: bool = False
+    pane_closed: bool = False  # the agent may outlive it
     stop_began: float | None = None
     jobs: set[int] = field(default_factory=set)  # processes whose end is being watched for
     context: str | None = None  # what its prompt hook prints
@@ -199,6 +201,12 @@ class Host:
                     await self.changed(seen)
             except TimeoutError:
                 return False
+
+    def pane_of(self, launch: Launch) -> str | None:
+        """None once it has gone. The next tmux server gives the same ids to other panes."""
+        process = self.processes.get(launch.frame)
+        gone = launch.generation != self.tmux.generation or (process and process.pane_closed)
+        return None if gone else launch.pane
 
     def clients_of(self, view: str) -> list[Client]:
         return [client for client in self.clients if client.view == view]

@@ -16,14 +16,12 @@ async def with_everything(host: Host) -> None:
     """`frame resume --all` brings back the agents that this ends."""
     host.closing = True
     async with operation(host):
-        running = list(host.state.launches)
-        for frame_id in running:
+        for frame_id in list(host.state.launches):
             await ending.stop(host, frame_id)
             if frame := host.state.frames.get(frame_id):
                 async with host.store.transaction() as change:
                     await frames.mark_ended(change, frame, "Switchboard was stopped.", True)
-    for frame_id in running:
-        await ending.stopped(host, frame_id)
+    await ending.all_stopped(host)
     async with host.lock:
         for_good(host)
         await host.tmux.kill()

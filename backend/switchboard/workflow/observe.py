@@ -108,6 +108,8 @@ async def _read(host: Host, launch: Launch, provider: Provider) -> Reading | Non
     process = host.processes[launch.frame]
     if process.exited or launch.stopping or os.path.exists(process.link.folder.orders):
         return None
+    if host.tmux.connected and not host.pane_of(launch):
+        return None
     folder = process.link.folder
     signs = Signs(time.time(), folder=folder.path, inside=process.inside, gated=folder.gated)
     try:

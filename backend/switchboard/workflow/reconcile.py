@@ -77,6 +77,10 @@ async def _survey(host: Host) -> None:
         return
     found = await panes.survey(host.tmux)
     live = {launch.id for launch in host.state.launches.values()}
+    ids = {pane.id for pane in found}
+    for launch in host.state.launches.values():
+        same_server = launch.generation == host.tmux.generation
+        host.processes[launch.frame].pane_closed = same_server and launch.pane not in ids
     sessions = {pane.session: pane for pane in found if not pane.held}
     for view in host.state.views.keys() - {pane.view for pane in sessions.values()}:
         host.display.doubt(view)

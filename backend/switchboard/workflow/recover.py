@@ -8,7 +8,7 @@ from switchboard.errors import Blocked, SwitchboardError
 from switchboard.model.callers import Caller
 from switchboard.model.recoveries import Cause, Recovery, RecoveryKind
 from switchboard.store import payloads, recoveries
-from switchboard.workflow import enter, start, suspend, worktrees
+from switchboard.workflow import ending, enter, start, suspend, worktrees
 from switchboard.workflow.host import Host, operation
 
 
@@ -92,6 +92,7 @@ async def run(host: Host, caller: Caller, recovery: Recovery) -> None:
 
 async def resume_cut_off(host: Host, caller: Caller) -> None:
     """Bring back every agent that the tmux server took with it. One failure stops no other."""
+    await ending.all_stopped(host)
     frames = [each for each in host.state.tree() if each.cut_off]
     outcomes = await suspend.resume_all(host, caller, await worktrees.git_of(host, caller), frames)
     if failures := [each for each in outcomes.values() if isinstance(each, SwitchboardError)]:

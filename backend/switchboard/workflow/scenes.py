@@ -28,8 +28,8 @@ def scene(host: Host, view: View) -> Scene:
     pane, fenced = None, False
     if frame and view.shell and frame.checkout in host.shells:
         pane = host.shells[frame.checkout].id
-    elif frame and launch and not launch.stopping:
-        pane, fenced = launch.pane, is_fenced(host, frame)
+    elif frame and launch and not launch.stopping and (pane := host.pane_of(launch)):
+        fenced = is_fenced(host, frame)
     width = host.config.last_good.view.sidebar_width if view.mode is Mode.NAVIGATOR else 0
     text = "" if pane else wording.placeholder(host, frame)
     colour = not host.visitors.get(view.id, {}).get("NO_COLOR")

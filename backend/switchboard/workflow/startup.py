@@ -120,4 +120,4 @@ def _look_at_output(host: Host, pane: str) -> None:
 
 
 def _frames_in(host: Host, pane: str) -> list[str]:
-    return [each.frame for each in host.state.launches.values() if each.pane == pane]
+    return [each.frame for each in host.state.launches.values() if host.pane_of(each) == pane]

@@ -24,7 +24,7 @@ async def view_inside(host: Host, caller: Caller) -> str | None:
     if not caller.tty and not launch:
         return None
     for pane in await panes.survey(host.tmux):
-        if pane.tty == caller.tty if caller.tty else launch and pane.id == launch.pane:
+        if pane.tty == caller.tty if caller.tty else launch and pane.launch == launch.id:
             return None if pane.dead else pane.view
     return None
 

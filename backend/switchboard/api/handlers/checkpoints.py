@@ -19,7 +19,7 @@ from switchboard.model.callers import Caller
 from switchboard.model.frames import Frame
 from switchboard.model.worktrees import Checkpoint
 from switchboard.store import checkpoints as stored
-from switchboard.workflow import checkpoints, lookup, restore, start, suspend, worktrees
+from switchboard.workflow import checkpoints, ending, lookup, restore, start, suspend, worktrees
 from switchboard.workflow.host import Host
 
 
@@ -80,6 +80,7 @@ async def resume(host: Host, caller: Caller, request: FrameResume) -> FrameDetai
 
 @handles
 async def resume_all(host: Host, caller: Caller, request: FrameResumeAll) -> list[FrameDetail]:
+    await ending.all_stopped(host)
     frames = [each for each in host.state.tree() if each.suspended or each.cut_off]
     git = await worktrees.git_of(host, caller)
     outcomes = await suspend.resume_all(host, caller, git, frames, drop_queue=request.drop_queue)
