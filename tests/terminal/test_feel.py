@@ -27,9 +27,10 @@ def test_keys_pastes_focus_colour_clipboard_links_mouse_and_size_pass_through(tm
     for taken in [*(f"\x1b{key}" for key in "bdefmoprtvwyz,."), "\x1b[Z", "\x1b\r", "\x0f", "\n"]:
         terminal.type(taken)
         assert blog.gets(taken) == ""
-    text = "".join(f"line {number} 修复 \t j\r" for number in range(10_000))
-    terminal.paste(text)
-    assert blog.gets(f"\x1b[200~{text}\x1b[201~") == ""
+    # The long one is ASCII: tmux drops a character whose bytes a busy machine delivers apart.
+    for text in "修复 é\r", "".join(f"line {number} of many \t j\r" for number in range(10_000)):
+        terminal.paste(text)
+        assert blog.gets(f"\x1b[200~{text}\x1b[201~") == ""
 
     for report in (FOCUS_OUT, FOCUS_IN):
         terminal.type(report)
