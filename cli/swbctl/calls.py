@@ -2,7 +2,7 @@
 
 from swbctl import output
 from swbctl.commands.shapes import Command, load
-from switchboard.api.connection import Connection, request_line, this_shell
+from switchboard.api.connection import Connection, Start, request_line, this_shell
 from switchboard.errors import BadInput
 from switchboard.paths import Paths
 
@@ -26,7 +26,7 @@ class Call:
         self.request_id = request_id
         self.paths = Paths()
 
-    def send(self, *, start: bool = True) -> Connection:
+    def send(self, *, start: Start = True) -> Connection:
         """Returns once the first reply has come."""
         operation = self.command.request.rpartition(".")[2]
         line = request_line(operation, self.arguments, this_shell(), self.request_id, self.host)
@@ -35,7 +35,7 @@ class Call:
         with load("progress.Progress")(self.command.doing):
             return Connection(self.paths, line, start=start)
 
-    def answer(self, *, start: bool = True) -> bytes:
+    def answer(self, *, start: Start = True) -> bytes:
         connection = self.send(start=start)
         try:
             return connection.reply()

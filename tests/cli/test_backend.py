@@ -48,6 +48,44 @@ def test_stopping_a_dead_backend_keeps_hooks_from_starting_it(instance):
     assert os.path.exists(instance.paths.stopped)
 
 
+# It lingers in its start-up until it has been told to stay stopped.
+LINGERING = """
+import asyncio, pathlib
+from switchboard.workflow import profiles
+
+async def linger(host):
+    (pathlib.Path.home() / "lingering").touch()
+    while not pathlib.Path(host.paths.stopped).exists():
+        await asyncio.sleep(0.01)
+
+profiles.heal = linger
+"""
+
+
+def test_stop_waits_for_a_backend_that_is_starting_and_ends_it(instance):
+    instance.inject(LINGERING)
+    starting = instance.terminal("-m", "switchboard_app.backend", program=sys.executable)
+    until((instance.home / "lingering").exists, "the start-up")
+    instance.inject("")
+    instance.run("backend", "stop")
+    assert starting.wait_exit() == 0
+
+
+def test_a_sidebar_that_starts_after_a_stop_leaves_it_stopped_and_catches_up_later(instance):
+    instance.start("shop")
+    terminal = instance.terminal("shop")
+    terminal.wait_for("Alt+s sidebar")
+    sidebar = instance.tmux("list-panes", "-a", "-F", "#D", "-f", "#{==:#{@swb_role},sidebar}")
+    instance.run("backend", "stop")
+    terminal.wait_for("Reconnecting")
+
+    instance.tmux("respawn-pane", "-k", "-t", sidebar)
+    terminal.wait(lambda: terminal.find("Reconnecting") and not terminal.find("Alt+s sidebar"))
+    assert not instance.json("backend", "status")["running"]
+    instance.run("status")
+    terminal.wait_for("Alt+s sidebar")
+
+
 def test_doctor_reports_a_backend_that_cannot_start_as_a_fault(instance):
     (instance.home / "file").touch()
     found = instance.json("doctor", env={"SWITCHBOARD_HOME": "file/state"}, status=1)["findings"]

@@ -91,23 +91,23 @@ _TWO_BAD_STARTS = """
 import asyncio, glob, os
 from switchboard.workflow import profiles, repair
 
-async def die(host):
-    os.mkdir(died)
-    os._exit(1)
+async def die_once(host, begin=repair.begin):
+    if not os.path.exists(died := os.path.expanduser("~/died")):
+        os.mkdir(died)
+        os._exit(1)
+    await begin(host)
 
 async def linger(host):
     while sum(map(bool, map(os.path.getsize, glob.glob(f"{host.paths.launches}/*/journal")))) < 2:
         await asyncio.sleep(0.01)
     assert not os.path.exists(host.paths.stopped), "hooks are told that no backend will come"
 
-if os.path.exists(died := os.path.expanduser("~/died")):
-    profiles.heal = linger
-else:
-    repair.begin = die
+repair.begin, profiles.heal = die_once, linger
 """
 
 
 def test_a_child_whose_launcher_had_not_read_its_orders_is_started_by_the_next(instance, desk):
+    instance.inject("")  # so that a backend that tmux starts gets the later ones too
     desk.open()
     instance.inject("from switchboard.relay.link import Link; Link.release = lambda *_: None")
     instance.run("backend", "stop")
@@ -118,7 +118,6 @@ def test_a_child_whose_launcher_had_not_read_its_orders_is_started_by_the_next(i
     instance.run("backend", "stop")
     instance.run("status", status=None)
     assert (instance.home / "died").exists()
-    instance.run("backend", "stop")
     assert desk.do(FrameWait("shop/fix")).answer == "Begun"
     assert (desk.control_turns("shop/fix"), desk.agents(), desk.recoveries()) == (1, 2, [])
 

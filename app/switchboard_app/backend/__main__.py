@@ -6,10 +6,10 @@ import os
 import sys
 from contextlib import suppress
 
-from switchboard.api.starting import READY, REPORT
+from switchboard.api import guard
+from switchboard.api.starting import READY, REPORT, REVIVE
 from switchboard.errors import SwitchboardError
 from switchboard.paths import Paths
-from switchboard_app.backend import guard
 
 
 def main() -> int:
@@ -29,7 +29,8 @@ def main() -> int:
         del os.environ[name]
     paths = Paths()
     try:
-        if guard.take(paths) and not ("--revive" in sys.argv and os.path.exists(paths.stopped)):
+        alone = guard.take(paths) is not None
+        if alone and not (REVIVE in sys.argv and os.path.exists(paths.stopped)):
             gc.disable()  # loading makes no garbage, and looking for it is a tenth of the time
             from switchboard_app.backend.running import run
 

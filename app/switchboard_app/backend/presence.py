@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from switchboard import private
+from switchboard.api.starting import REVIVE
 from switchboard.paths import Paths
 
 # A hook has its agent's environment, secrets and all. Only these go on, and by name.
@@ -50,7 +51,7 @@ def _revival(paths: Paths) -> str:
     os.umask(umask := os.umask(0o077))
     passed_on = " ".join(f'${{{name}+"{name}=${name}"}}' for name in _PASSED_ON)
     own = [f"{name}={value}" for name, value in paths.variables().items()]
-    command = shlex.join([*own, sys.executable, "-P", "-m", "switchboard_app.backend", "--revive"])
+    command = shlex.join([*own, sys.executable, "-P", "-m", "switchboard_app.backend", REVIVE])
     return (
         f"[ -e {shlex.quote(paths.stopped)} ] && exit\n"
         f"umask 077; exec </dev/null >>{shlex.quote(paths.log)} 2>&1 3>&-\n"

@@ -1,14 +1,13 @@
 """The typed client, for programs with an event loop."""
 
 import asyncio
-import os
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
 
 from switchboard.api import connection
+from switchboard.api.connection import UNLESS_STOPPED, Start
 from switchboard.api.requests import Request, T
 from switchboard.api.requests.backend import Watch
-from switchboard.api.starting import start_backend
 from switchboard.api.wire import Status
 from switchboard.errors import SwitchboardError
 from switchboard.paths import Paths
@@ -36,20 +35,19 @@ class AsyncClient:
         *,
         request_id: str | None = None,
         host: str | None = None,
-        start: bool = True,
+        start: Start = True,
     ) -> T:
-        """Unless `start`, a missing backend is the error `not_running`."""
         async with self._sent(request.line(self._caller, request_id, host), start) as (reply, _):
             return request.answer(connection.value_of(reply))
 
-    async def answers(self, request: Request[T], *, start: bool = True) -> AsyncIterator[T]:
+    async def answers(self, request: Request[T], *, start: Start = True) -> AsyncIterator[T]:
         """For a request that is answered many times. It ends only with an error."""
         async with self._sent(request.line(self._caller), start) as (reply, reader):
             while True:
                 yield request.answer(connection.value_of(reply))
                 reply = await _read_line(reader)
 
-    async def lines(self, request: bytes, *, start: bool) -> AsyncGenerator[bytes]:
+    async def lines(self, request: bytes, *, start: Start) -> AsyncGenerator[bytes]:
         """The replies to a request, all as they are on the wire, until the backend hangs up."""
         async with self._sent(request, start) as (reply, reader):
             while reply.endswith(b"\n"):
@@ -64,8 +62,7 @@ class AsyncClient:
         request, pause = Watch(view=self._view), 0.02
         while True:
             try:
-                start = not os.path.exists(self.paths.stopped)
-                async for status in self.answers(request, start=start):
+                async for status in self.answers(request, start=UNLESS_STOPPED):
                     yield status
                     pause = 0.02
             except SwitchboardError as error:
@@ -74,7 +71,7 @@ class AsyncClient:
 
     @asynccontextmanager
     async def _sent(
-        self, line: bytes, start: bool
+        self, line: bytes, start: Start
     ) -> AsyncIterator[tuple[bytes, asyncio.StreamReader]]:
         """The first reply, and where others come. Leaving, even by cancellation, hangs up."""
         for again in (False, True):
@@ -91,7 +88,7 @@ class AsyncClient:
                     yield reply, reader
                     return
                 await _read_line(reader)  # the end of the old backend
-                start = True
+                start = start or UNLESS_STOPPED
 
     async def _first_reply(self, reader: asyncio.StreamReader) -> bytes:
         with suppress(TimeoutError):
@@ -100,16 +97,14 @@ class AsyncClient:
         await asyncio.to_thread(connection.check_answering, self.paths)
         return await reader.readline()
 
-    async def _connect(self, start: bool) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    async def _connect(self, start: Start) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         try:
             address = self.paths.socket(connection.SOCKET)
             return await asyncio.open_unix_connection(address, limit=_LONGEST_REPLY)
         except OSError:
-            if not start:
+            if start is False:
                 raise connection.not_running() from None
-        await asyncio.to_thread(
-            start_backend, self.paths, lambda: connection.dial(self.paths) is not None
-        )
+        await asyncio.to_thread(connection.bring_up, self.paths, start)
         return await self._connect(False)
 
 

@@ -17,6 +17,9 @@ OUTDATED = b'1 {"error":{"code":"backend_outdated"'  # it is leaving, so that a 
 DOUBT_AFTER = 3.0  # seconds without a reply
 _STUCK_AFTER = 10.0
 
+Start = bool | None  # whether a missing backend is started; if not, the error is `not_running`
+UNLESS_STOPPED = None
+
 
 def this_shell() -> dict[str, object]:
     """The calling process, as the backend needs to know it."""
@@ -97,9 +100,9 @@ def check_answering(paths: Paths) -> None:
 
 
 class Connection:
-    """One request and its replies. Unless `start`, a missing backend is the error `not_running`."""
+    """One request and its replies."""
 
-    def __init__(self, paths: Paths, line: bytes, *, start: bool = True) -> None:
+    def __init__(self, paths: Paths, line: bytes, *, start: Start = True) -> None:
         self._paths = paths
         self._buffer = bytearray()
         self._unread = False  # the backend died without reading the request
@@ -162,14 +165,18 @@ def dial(paths: Paths) -> _socket.socket | None:
     return socket
 
 
-def _connect(paths: Paths, start: bool) -> _socket.socket:
-    if socket := dial(paths):
-        return socket
-    if not start:
+def bring_up(paths: Paths, start: Start) -> None:
+    if start is False:
         raise not_running()
     from switchboard.api.starting import start_backend
 
-    start_backend(paths, lambda: dial(paths) is not None)
+    start_backend(paths, lambda: dial(paths) is not None, asked=start is True)
+
+
+def _connect(paths: Paths, start: Start) -> _socket.socket:
     if socket := dial(paths):
         return socket
-    raise lost()
+    bring_up(paths, start)
+    if socket := dial(paths):
+        return socket
+    raise lost() if start else not_running()

@@ -2,9 +2,11 @@
 
 import json
 import os
+from contextlib import suppress
 
 from swbctl import output
 from swbctl.calls import Call
+from switchboard.api import guard
 from switchboard.errors import SwitchboardError
 from switchboard.paths import Paths
 from switchboard.version import VERSION
@@ -28,13 +30,13 @@ def stop(call: Call) -> int:
     if call.host:
         call.print(call.answer())
         return 0
+    stay_stopped(paths)
     try:
         # Only a backend can end the agents and the tmux server that an earlier one left.
         connection = call.send(start="all" in call.arguments and os.path.exists(paths.store))
     except SwitchboardError as error:
         if error.code != "not_running":
             raise
-        stay_stopped(paths)
     else:
         connection.reply()
         try:
@@ -51,9 +53,11 @@ def check(call: Call) -> int:
 
 
 def stay_stopped(paths: Paths) -> None:
-    """So that no hook or sidebar starts the backend."""
-    if os.path.isdir(paths.run):
+    """So that no hook or sidebar starts the backend. One that is starting is waited for."""
+    with suppress(OSError):  # it has never run here, or cannot
         os.close(os.open(paths.stopped, os.O_CREAT | os.O_WRONLY, 0o600))
+        if (held := guard.take(paths)) is not None:
+            os.close(held)
 
 
 def at_rest(paths: Paths) -> bytes:

@@ -8,6 +8,7 @@ import time
 from swbctl import output
 from swbctl.calls import Call, ask
 from swbctl.commands.shapes import load
+from switchboard.api.connection import UNLESS_STOPPED, Start
 from switchboard.errors import SwitchboardError
 
 _AWAY = ("backend_lost", "not_running", "backend_outdated")
@@ -17,7 +18,8 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
 def watch(call: Call) -> int:
     threading.Thread(target=_leave_with_the_reader, daemon=True).start()
     show = output.write if call.as_json else load("showing.live.Board")(call).draw
-    start, pause = True, _SHORTEST_PAUSE
+    start: Start = True
+    pause = _SHORTEST_PAUSE
     try:
         while True:
             try:
@@ -26,7 +28,7 @@ def watch(call: Call) -> int:
                     show(connection.reply())
                     pause = _SHORTEST_PAUSE
             except SwitchboardError as error:
-                pause, start = _sit_out(call, error, pause)
+                pause, start = _sit_out(error, pause), UNLESS_STOPPED
     except KeyboardInterrupt:
         return 130  # the usual way to end it, so there is nothing to say
 
@@ -36,24 +38,26 @@ def wait(call: Call) -> int:
     try:
         return ask(call)
     except SwitchboardError as error:
-        pause, start = _sit_out(call, error, _SHORTEST_PAUSE)
+        pause = _sit_out(error, _SHORTEST_PAUSE)
     while True:
+        start: Start = UNLESS_STOPPED
         if isinstance(timeout, float):
             call.arguments["timeout"] = max(0.0, timeout - (time.monotonic() - began))
-            start = start or not call.arguments["timeout"]  # only a backend can give the verdict
+            if not call.arguments["timeout"]:
+                start = True  # only a backend can give the verdict
         try:
             call.print(call.answer(start=start))
             return 0
         except SwitchboardError as error:
-            pause, start = _sit_out(call, error, pause)
+            pause = _sit_out(error, pause)
 
 
-def _sit_out(call: Call, error: SwitchboardError, pause: float) -> tuple[float, bool]:
-    """The next pause, and whether to start the backend: one that was stopped is waited for."""
+def _sit_out(error: SwitchboardError, pause: float) -> float:
+    """Gives the next pause."""
     if error.code not in _AWAY:
         raise error
     time.sleep(pause)
-    return min(pause * 2, _LONGEST_PAUSE), not os.path.exists(call.paths.stopped)
+    return min(pause * 2, _LONGEST_PAUSE)
 
 
 def _leave_with_the_reader() -> None:

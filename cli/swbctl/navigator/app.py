@@ -42,13 +42,14 @@ class Navigator(Loop):
         news = self.link.client.watch()
         self.link.take(await anext(news))
         self.push(screens.page(self, screen, place))
-        self.do(self.link.read_keys())
+        learning = self.do(self._learn_keys())
         self.begin()
         self.feed(Paste(text) if pasted else Press(text) for text, pasted in place.typed)
         following = self.do(self._follow(news))
         try:
             await self.ended
         finally:
+            learning.cancel()
             following.cancel()
             leaving = [self.do(page.leave()) for page in self.pages]
             await asyncio.wait(self._jobs.union(leaving), timeout=_LONGEST_GOODBYE)
@@ -155,6 +156,15 @@ class Navigator(Loop):
         margin: Line = [("", " ")]
         said = (each for each in self._said if each[1])
         return [line for style, text in said for line in wrap(text, width - 1, style, margin)]
+
+    async def _learn_keys(self) -> None:
+        while not self.link.keys:
+            await self.until(lambda: not self.link.away)
+            try:
+                await self.link.read_keys()
+            except SwitchboardError:  # the backend has gone, which the next news will say
+                self._news.clear()
+                await self._news.wait()
 
     async def _follow(self, news: AsyncIterator[Status | SwitchboardError]) -> None:
         async for each in news:

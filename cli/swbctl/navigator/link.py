@@ -1,6 +1,7 @@
 """The backend as the navigator sees it: the last status, and requests to the right host."""
 
 from switchboard.api.async_client import AsyncClient
+from switchboard.api.connection import UNLESS_STOPPED
 from switchboard.api.requests import Request, T
 from switchboard.api.requests.views import KeyList
 from switchboard.api.wire import FrameInfo, KeyInfo, Status, ViewInfo
@@ -42,7 +43,7 @@ class Link:
         return await self.client.call(request, host=self.remote(host))
 
     async def read_keys(self) -> None:
-        self.keys = await self.call(KeyList())
+        self.keys = await self.client.call(KeyList(), start=UNLESS_STOPPED)
 
     def action(self, key: str) -> Action | None:
         return next((Action(each.action) for each in self.keys if each.key == key), None)

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import sys
 from collections.abc import Iterable
 from contextlib import aclosing
@@ -11,7 +10,7 @@ from typing import Any
 from swbctl import output
 from swbctl.actions.backend import at_rest, stay_stopped
 from switchboard.api.async_client import AsyncClient
-from switchboard.api.connection import request_line, this_shell
+from switchboard.api.connection import UNLESS_STOPPED, Start, request_line, this_shell
 from switchboard.api.remote import framing
 from switchboard.errors import SwitchboardError
 from switchboard.version import VERSION
@@ -45,7 +44,9 @@ async def _answer(client: AsyncClient, number: int, request: bytes, waiting: Ite
     caller["size"] = asked["caller"].get("size")
     line = request_line(asked["operation"], asked["arguments"], caller, asked["id"])
     try:
-        async with aclosing(client.lines(line, start=_starts(client, asked))) as replies:
+        if asked["operation"] == "BackendStop":
+            await asyncio.to_thread(stay_stopped, client.paths)
+        async with aclosing(client.lines(line, start=_starts(asked))) as replies:
             async for reply in replies:
                 output.write(framing.framed(number, reply))
     except SwitchboardError as error:
@@ -56,18 +57,15 @@ async def _answer(client: AsyncClient, number: int, request: bytes, waiting: Ite
     output.write(framing.framed(number))
 
 
-def _starts(client: AsyncClient, asked: dict[str, Any]) -> bool:
-    """Whether this request starts a backend that is not running."""
+def _starts(asked: dict[str, Any]) -> Start:
     if asked["operation"] == "BackendStop":
         return bool(asked["arguments"].get("all"))
     if asked["caller"].get("unasked"):
-        return not os.path.exists(client.paths.stopped)
+        return UNLESS_STOPPED
     return bool(asked["operation"] != "BackendStatus")
 
 
 def _without_backend(client: AsyncClient, operation: str, error: SwitchboardError) -> bytes:
     if error.code != "not_running" or operation not in ("BackendStatus", "BackendStop"):
         return b"%d %b" % (error.status, output.encoded({"error": error.fields()}))
-    if operation == "BackendStop":
-        stay_stopped(client.paths)
     return b"0 " + at_rest(client.paths)

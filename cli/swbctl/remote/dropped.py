@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from swbctl import output
 from switchboard.api.async_client import AsyncClient
+from switchboard.api.connection import UNLESS_STOPPED
 from switchboard.api.requests.hosts import VisitRoute
 from switchboard.errors import SwitchboardError
 from switchboard.model.hosts import Visit
@@ -62,9 +63,9 @@ async def _wait(visit: Visit) -> tuple[list[str], bool]:
 async def _route(client: AsyncClient, visit: Visit) -> list[str]:
     while True:
         try:
-            return await client.call(VisitRoute(visit, wait=True))
+            return await client.call(VisitRoute(visit, wait=True), start=UNLESS_STOPPED)
         except SwitchboardError as error:
-            if error.code != "backend_lost" or os.path.exists(client.paths.stopped):
+            if error.code != "backend_lost":
                 raise
 
 

@@ -11,8 +11,8 @@ from switchboard.paths import Paths
 _PATIENCE = 20.0
 
 
-def take(paths: Paths) -> bool:
-    """False if another backend has it, and answers."""
+def take(paths: Paths) -> int | None:
+    """The descriptor that holds it. None if a backend has it, and answers."""
     paths.create()
     try:
         guard = os.open(paths.guard, os.O_CREAT | os.O_RDWR, 0o600)
@@ -24,10 +24,11 @@ def take(paths: Paths) -> bool:
             fcntl.flock(guard, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             if dial(paths):
-                return False
+                os.close(guard)
+                return None
             time.sleep(0.01)  # the other one is starting or leaving
         else:
-            return True
+            return guard
     raise SwitchboardError(
         "store_busy",
         "Another backend holds the store, and does not answer.",
