@@ -28,6 +28,16 @@ def birth(pid: int) -> str | None:
         return None
 
 
+def has_work(pid: int) -> bool:
+    """Whether one of its threads runs, or would if it had a core or its disk answered."""
+    with suppress(OSError, psutil.Error):
+        if sys.platform != "linux":
+            return psutil.Process(pid).status() == psutil.STATUS_RUNNING
+        threads = map(int, os.listdir(f"/proc/{pid}/task"))
+        return any(fields[0] in "RD" for fields in map(_stat, threads) if fields)
+    return False
+
+
 def foreground_group(pid: int) -> int | None:
     """The process group that holds the terminal of `pid`."""
     if sys.platform == "linux":

@@ -1,10 +1,14 @@
 """Starting, stopping and reopening agents."""
 
+import time
+
 import psutil
 
 from switchboard.api.requests.frames import FrameNew, FrameReopen, FrameStart, FrameStop
 from switchboard.api.requests.projects import ProjectAdd
+from switchboard.api.requests.tasks import TaskPush
 from tests.rigs.desk import Desk
+from tests.rigs.holder import LIST, Holder
 from tests.rigs.instance import ONCE_READ
 from tests.rigs.waiting import until
 
@@ -96,3 +100,18 @@ def test_a_new_frame_takes_a_worktree_beside_a_running_one_unless_told_to_share(
     assert (desk.shown(), desk.takes_input("shop/beside")) == ("shop/beside", True)
     assert (beside.brief, desk.control_turns("shop/beside")) == (None, 0)
     assert desk.wait("shop", status="working")["pid"] == workspace["pid"]
+
+
+def test_the_first_prompt_is_held_while_the_agent_is_busy_with_its_list_of_tools(instance, desk):
+    spinning = ["sh", "-c", "until [ -e ~/enough ]; do :; done; sleep 600", "sh"]
+    instance.configure(profiles={"busy": {"kind": "claude", "command": spinning}})
+    desk.do(TaskPush("Fix", "The brief", frame="shop", provider="busy"))
+    (agent,) = until(lambda: instance.running("~/enough"), "the agent")
+    holder = Holder(agent.pid)
+    holder.call("switchboard_current", {})  # so that the tools have loaded
+
+    asked = time.monotonic()
+    holder.post(LIST)
+    until(lambda: not any(instance.state.glob("launches/*/gate")), "the gate to open in the end")
+    assert time.monotonic() - asked > 2
+    (instance.home / "enough").touch()

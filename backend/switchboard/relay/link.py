@@ -11,7 +11,6 @@ from pathlib import Path
 from switchboard.model.callers import Environment
 from switchboard.relay.folder import LaunchFolder
 
-_SENDING = 0.05
 _TAKING_IN = 3.0  # for this long, a prompt waits a moment for the agent to take its tools in
 
 
@@ -42,8 +41,7 @@ class Link:
         self._loop.add_writer(pipe, send)
         send()
 
-    def open_gate(self, after: float = _SENDING) -> None:
-        """By default, the launch is being sent its tools at this moment."""
+    def open_gate(self, after: float = 0.0) -> None:
         if self.folder.gate in self._pipes:
             self._loop.call_later(after, self._open_gate)
 

@@ -1,12 +1,34 @@
-"""Keeps every running agent's tools at the address that it was given."""
+"""Gives each agent its tools before its first turn, and keeps them at the address it was given."""
 
+import asyncio
+import time
+
+from switchboard import processes
+from switchboard.model.launches import Launch
 from switchboard.model.recoveries import Cause
 from switchboard.store import recoveries
 from switchboard.workflow.host import Host
 
+_RESTS, _BETWEEN_LOOKS, _LONGEST_INTAKE = 4, 0.015, 3.0
+
 
 def address(host: Host) -> str:
     return f"http://127.0.0.1:{host.tools.port()}/mcp"
+
+
+async def let_in(host: Host, launch: Launch) -> None:
+    """Open the gate once the agent has taken in the list of tools that it is being sent.
+
+    Nothing announces that, and a fixed pause is too short on a busy machine. But an agent that
+    has been seen at rest several times has done what was waiting, and run its short timers.
+    """
+    rests, deadline = 0, time.monotonic() + _LONGEST_INTAKE
+    while (live := host.state.launch(launch.id)) and (process := host.processes.get(live.frame)):
+        if rests == _RESTS or time.monotonic() > deadline or not process.link.folder.gated:
+            return process.link.open_gate()
+        await asyncio.sleep(_BETWEEN_LOOKS)
+        rests += not processes.has_work(process.inside or live.activity.pid or live.pid)
+    return None
 
 
 async def keep_served(host: Host) -> None:

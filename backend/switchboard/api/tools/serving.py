@@ -21,7 +21,7 @@ from switchboard.api.tools import bearings, moves, table  # noqa: F401 (they fil
 from switchboard.model.launches import Launch
 from switchboard.providers.base import SERVER
 from switchboard.version import VERSION
-from switchboard.workflow import launching
+from switchboard.workflow import launching, tools
 from switchboard.workflow.host import Host
 
 _LARGEST_CALL = 1024 * 1024
@@ -105,7 +105,7 @@ def _server(host: Host) -> Server[Any]:
     async def list_tools(context: Any, _: object) -> mcp_types.ListToolsResult:
         hashed = context.request.scope[CAPABILITY_KEY]
         if launch := _holder(host, hashed):
-            host.processes[launch.frame].link.open_gate()
+            host.spawn(tools.let_in(host, launch))
         elif trial := host.trials.get(hashed):
             trial.set()
         return mcp_types.ListToolsResult(tools=listed)
