@@ -4,12 +4,8 @@ import os
 import sys
 
 import psutil
-import pytest
 
-from tests.rigs.instance import BIN
 from tests.rigs.waiting import until
-
-SLOW_TO_IMPORT = {"msgspec", "typing", "pathlib", "rich", "asyncio", "argparse", "dataclasses"}
 
 
 def gone(pid):
@@ -108,16 +104,3 @@ def test_the_service_unit_is_sound_and_takes_over_a_running_backend(instance):
     assert pid == service.process.pid != earlier
     service.process.terminate()
     assert service.wait_exit() == 0
-
-
-@pytest.mark.parametrize("line", ["status --json", "view enter --project shop"])
-def test_scripts_and_entering_a_view_import_nothing_slow(instance, line):
-    instance.project("shop", add=True)
-    log = instance.root / "imports"
-    # Only standard error is taken, so that entering still finds a terminal.
-    command = f"exec {sys.executable} -X importtime {BIN}/swbctl {line} 2>{log}"
-    terminal = instance.terminal("-c", command, program="sh")
-    terminal.wait_for("shop")
-    imported = {row.rpartition("|")[2].strip() for row in log.read_text().splitlines()}
-    assert "swbctl.main" in imported
-    assert not imported & SLOW_TO_IMPORT

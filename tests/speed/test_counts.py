@@ -1,16 +1,19 @@
 """What keeps Switchboard fast, held by counting and not by timing."""
 
-import re
+import sys
 import time
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from swbctl.navigator import wording
 from switchboard.api.requests.tasks import TaskPush
 from switchboard.processes import command_line
+from tests.rigs.instance import BIN
 from tests.rigs.waiting import until
 
+HEAVY = {"asyncio", "msgspec", "rich", "typing", "pathlib", "argparse", "subprocess", "dataclasses"}
 COUNTER = """
 import os, sqlite3, sys
 
@@ -160,12 +163,15 @@ def test_agents_cost_no_python_process_no_reading_of_their_output_and_no_idle_wa
     wait_for_silence(set(instance.processes()) - set(instance.running(agent)), 3)
 
 
-def test_the_commands_that_people_wait_for_import_nothing_heavy(instance):
-    heavy = {"asyncio", "msgspec", "rich", "typing", "argparse", "subprocess", "dataclasses"}
+@pytest.mark.parametrize(
+    "line", ["status --json", "frame show --frame shop --json", "view enter --view shop"]
+)
+def test_the_commands_that_people_wait_for_import_nothing_heavy(instance, line):
     instance.run("view", "enter", "--project", instance.project(), "--no-attach")
-    for command in ("status --json", "frame show --frame shop --json", "view enter --view shop"):
-        terminal = instance.terminal(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"})
-        terminal.wait(lambda terminal=terminal: b"shop" in terminal.raw)
-        imported = set(re.findall(r"import time:.*\| +([\w.]+)", terminal.raw.decode()))
-        assert "swbctl.main" in imported
-        assert not imported & heavy, command
+    log = instance.root / "imports"
+    # Only standard error is taken, so that entering still finds a terminal.
+    command = f"exec {sys.executable} -X importtime {BIN}/swbctl {line} 2>{log}"
+    instance.terminal("-c", command, program="sh").wait_for("shop")
+    imported = {row.rpartition("|")[2].strip() for row in log.read_text().splitlines()}
+    assert "swbctl.main" in imported
+    assert not imported & HEAVY
