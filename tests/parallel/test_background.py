@@ -32,6 +32,32 @@ def test_a_parent_waits_for_a_report_and_gets_a_later_one_when_idle(instance):
     assert not instance.frame("shop/look")["fenced"]
 
 
+# As with OpenCode, a child is idle before it is asked to claim its brief. Here, until released.
+BRIEFED_LATE = """
+import os
+from switchboard.providers.claude import Claude
+from switchboard.workflow import deliver
+
+async def held(host, frame, *rest, reason=deliver._reason_to_wait):
+    if frame.background and not os.path.exists(os.path.expanduser("~/turn.released")):
+        return deliver.Wait("held")
+    return await reason(host, frame, *rest)
+
+Claude.takes_first_prompt, deliver._reason_to_wait = False, held
+"""
+
+
+def test_a_wait_lasts_while_an_idle_child_has_yet_to_be_given_its_brief(instance):
+    instance.inject(BRIEFED_LATE)
+    instance.start()
+    instance.type("shop", "push Look '[[report Found]]' background=true then call task_wait")
+    instance.wait_frame("shop", line="task_wait")
+    instance.wait_frame("shop/look", status="ready", queued=1)
+    instance.release()
+    assert "Found" in instance.json("frame", "wait", "--frame", "shop")["answer"]
+    assert '"reports":[]' not in "".join(told(instance, "shop", "answer"))
+
+
 def test_of_reports_that_race_in_one_turn_exactly_one_stands(instance, shop):
     child = shop.push(brief="[[hold]]", provider="fake")
     instance.wait_frame(child["id"], status="working", queued=0)

@@ -4,10 +4,10 @@ import asyncio
 
 from switchboard import limits
 from switchboard.errors import Blocked
-from switchboard.model.frames import Badge, Frame
+from switchboard.model.frames import Frame
 from switchboard.model.payloads import Payload, PayloadKind
 from switchboard.store import payloads
-from switchboard.workflow import badges, claim, lookup, observe, preparing, prompts
+from switchboard.workflow import claim, lookup, observe, preparing, prompts, waiting
 from switchboard.workflow.host import Host, operation
 
 _TOLD = PayloadKind.REPORT, PayloadKind.HANDOFF
@@ -42,7 +42,8 @@ async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
         return _turn_of(host, parent) != began or asyncio.current_task() in host.unheard
 
     def over() -> bool:
-        working = (is_at_work(host, child) for child in host.state.children(parent))
+        children = (child for child in host.state.children(parent) if child.background)
+        working = (waiting.occupied(host, child.id) for child in children)
         return bool(_told(host, parent)) or not any(working) or unheard()
 
     await host.until(over, seconds)
@@ -59,10 +60,6 @@ async def wait(host: Host, parent: Frame, seconds: float) -> list[claim.Claim]:
 def _turn_of(host: Host, frame: Frame) -> object:
     launch = host.state.launches.get(frame.id)
     return launch and (launch.id, launch.stopping, launch.activity.ended_turns)
-
-
-def is_at_work(host: Host, frame: Frame) -> bool:
-    return frame.background and badges.badge(host, frame) is Badge.WORKING
 
 
 def _told(host: Host, parent: Frame) -> list[Payload]:

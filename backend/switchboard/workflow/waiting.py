@@ -11,7 +11,7 @@ async def wait(host: Host, frame: Frame, seconds: float | None) -> str | None:
     """Returns why it came back early, if it did. Called outside the lock."""
     async with operation(host):
         await observe.refresh(host, frame.id)
-    if not await host.until(lambda: not _occupied(host, frame.id), seconds):
+    if not await host.until(lambda: not occupied(host, frame.id), seconds):
         raise TimedOut(
             "timed_out",
             f"{frame.name} is still at work after {seconds:g} seconds.",
@@ -32,7 +32,8 @@ def _unfinished(host: Host, frame: Frame) -> str | None:
     return notice or None
 
 
-def _occupied(host: Host, frame_id: str) -> bool:
+def occupied(host: Host, frame_id: str) -> bool:
+    """It is at work, or will be with no one's help."""
     if not (frame := host.state.frames.get(frame_id)):
         return False
     badge, turn = badges.badge(host, frame), host.state.next_turn(frame_id)
