@@ -84,7 +84,10 @@ class Terminal:
         """Give an agent a prompt. Enter waits for the echo, lest it be taken as pasted."""
         tail = "".join(text.split())[-12:]
         before, typed = self._echoes(tail), self._typed()
-        (self.type if by_hand else self.paste)(text)
+        if by_hand:  # an Escape that is read together with End does no harm
+            self.type(KEYS["End"] + text)
+        else:
+            self.paste(text)
 
         def echoed():  # an earlier copy may scroll away, or a hint that holds it may go
             return self._echoes(tail) > before or (tail in self._typed() != typed)

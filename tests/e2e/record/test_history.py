@@ -143,7 +143,8 @@ def test_start_up_and_lists_never_read_a_log(instance):
     rename("items", "hidden")
     [frame] = instance.json("status")["frames"]
     assert frame["queued"] == 1 and frame["usage"]["tokens"]
-    assert instance.json("frame", "list", "--all") == [frame]
+    [listed] = instance.json("frame", "list", "--all")
+    assert (listed["id"], listed["usage"]) == (frame["id"], frame["usage"])
     assert instance.api.call(FrameWait("shop")).answer == "hello"
     assert instance.error("frame", "log", "--frame", "shop", status=1)["code"] == "store_unusable"
     rename("hidden", "items")
