@@ -10,6 +10,7 @@ from pathlib import Path
 import tomlkit
 
 from switchboard.api.client import Client
+from switchboard.api.connection import Connection
 from switchboard.api.requests.backend import BackendStop
 from switchboard.api.requests.frames import FrameStart
 from switchboard.api.requests.projects import ProjectAdd
@@ -72,7 +73,9 @@ def _dismantle(client: Client) -> None:
     for ending in _ENDINGS:
         signal.signal(ending, signal.SIG_IGN)
     if os.path.exists(client.paths.store):
-        client.call(BackendStop(all=True))
+        connection = Connection(client.paths, BackendStop(all=True).line({}))
+        connection.reply()
+        connection.wait_closed()  # until then it may write in the folder
     # A long path is reached through a short link.
     if (sockets := Path(client.paths.socket("api")).parent).is_symlink():
         sockets.unlink()

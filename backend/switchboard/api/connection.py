@@ -109,8 +109,7 @@ class Connection:
         self._socket = _connect(paths, start)
         self._first = self._exchange(line)
         if self._first.startswith(OUTDATED) or self._unread:
-            self._read_line()  # the end of the old backend
-            self.close()
+            self.wait_closed()
             self._socket = _connect(paths, start)
             self._first = self._exchange(line)
 
@@ -118,6 +117,12 @@ class Connection:
         """The next JSON value, with its newline."""
         line, self._first = self._first or self._read_line(), b""
         return value_of(line)
+
+    def wait_closed(self) -> None:
+        """A backend that says it is leaving keeps the line until it has gone."""
+        while self._read_line():
+            pass
+        self.close()
 
     def close(self) -> None:
         self._socket.close()

@@ -39,10 +39,7 @@ def stop(call: Call) -> int:
             raise
     else:
         connection.reply()
-        try:
-            connection.reply()  # there is none: this returns when the backend has gone
-        except SwitchboardError:
-            connection.close()
+        connection.wait_closed()
     call.print(at_rest(paths))
     return 0
 
