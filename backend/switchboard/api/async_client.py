@@ -84,11 +84,11 @@ class AsyncClient:
                     if not again:
                         continue
                     reply = b""
-                if again or not reply.startswith(connection.OUTDATED):
+                if again or not reply.startswith(connection.LEAVING):
                     yield reply, reader
                     return
                 await _read_line(reader)  # the end of the old backend
-                start = start or UNLESS_STOPPED
+                start = reply.startswith(connection.OUTDATED) or start
 
     async def _first_reply(self, reader: asyncio.StreamReader) -> bytes:
         with suppress(TimeoutError):

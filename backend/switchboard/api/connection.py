@@ -14,6 +14,7 @@ from switchboard.version import STORE_FORMAT, VERSION
 
 SOCKET = "api"
 OUTDATED = b'1 {"error":{"code":"backend_outdated"'  # it is leaving, so that a newer one can start
+LEAVING = OUTDATED, b'1 {"error":{"code":"backend_leaving"'
 DOUBT_AFTER = 3.0  # seconds without a reply
 _STUCK_AFTER = 10.0
 
@@ -108,7 +109,9 @@ class Connection:
         self._unread = False  # the backend died without reading the request
         self._socket = _connect(paths, start)
         self._first = self._exchange(line)
-        if self._first.startswith(OUTDATED) or self._unread:
+        if self._first.startswith(LEAVING) or self._unread:
+            if start is UNLESS_STOPPED and self._first.startswith(OUTDATED):
+                start = True
             self.wait_closed()
             self._socket = _connect(paths, start)
             self._first = self._exchange(line)

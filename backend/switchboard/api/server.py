@@ -21,6 +21,7 @@ class ApiServer:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._installation = _installation()
+        self._outdated = False
         self._server: asyncio.Server | None = None
         self._answering: set[asyncio.Task[None]] = set()
         self._never = asyncio.Event()  # a task that waits on nothing kept would be collected
@@ -64,9 +65,11 @@ class ApiServer:
     ) -> None:
         host = self._host
         if _is_newer(sent.version) or _installation() != self._installation:
-            leaving.for_good(host)
+            self._outdated = True
+            leaving.for_good(host)  # so that tmux does not start the old one again
         if host.leaving.is_set():
-            raise SwitchboardError("backend_outdated", "The backend is leaving.", "Try again.")
+            code = "backend_outdated" if self._outdated else "backend_leaving"
+            raise SwitchboardError(code, "The backend is leaving.", "Try again.")
         lasting = answering.is_forwarded(host, sent) or handling.find(sent.operation).cancellable
         answer = asyncio.create_task(self._answer(sent, writer))
         if not lasting:

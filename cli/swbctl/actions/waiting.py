@@ -11,7 +11,7 @@ from swbctl.commands.shapes import load
 from switchboard.api.connection import UNLESS_STOPPED, Start
 from switchboard.errors import SwitchboardError
 
-_AWAY = ("backend_lost", "not_running", "backend_outdated")
+_AWAY = ("backend_lost", "not_running", "backend_outdated", "backend_leaving")
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
 
 
