@@ -14,7 +14,6 @@ from contextlib import suppress
 from tests.rigs.emulator import Screen, Stream
 from tests.rigs.waiting import PATIENCE
 
-_BETWEEN_KEYS = 0.1  # Gemini CLI takes keys that it reads within 30 ms for a paste
 KEYS = {
     "Enter": "\r",
     "Escape": "\x1b",
@@ -80,8 +79,13 @@ class Terminal:
     def paste(self, text: str) -> None:
         self.type(f"\x1b[200~{text}\x1b[201~")
 
-    def submit(self, text: str, *, by_hand: bool = False) -> None:
+    def submit(self, text: str) -> None:
         """Give an agent a prompt. Enter waits for the echo, lest it be taken as pasted."""
+        self.fill(text)
+        self.press("Enter")
+
+    def fill(self, text: str, *, by_hand: bool = False) -> None:
+        """Put text in an agent's input box, and wait for its echo."""
         tail = "".join(text.split())[-12:]
         before, typed = self._echoes(tail), self._typed()
         if by_hand:  # an Escape that is read together with End does no harm
@@ -93,8 +97,6 @@ class Terminal:
             return self._echoes(tail) > before or (tail in self._typed() != typed)
 
         self.wait(echoed, f"the echo of {text!r}")
-        time.sleep(_BETWEEN_KEYS * by_hand)
-        self.press("Enter")
 
     def answer(self, question: str, key: str = "Enter") -> None:
         """Press `key` until the dialog goes: Claude Code ignores keys just after one opens."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from switchboard.processes import command_line, has_work
 from switchboard.providers.table import PROVIDERS
 from tests.rigs.agents import RIGS
 from tests.rigs.waiting import until
@@ -69,7 +70,20 @@ class Seat:
         instance.wait_frame("shop", status="ready")
 
     def submit(self, prompt: str) -> None:
-        self.terminal.submit(prompt, by_hand=self.manner.by_hand)
+        self.terminal.fill(prompt, by_hand=self.manner.by_hand)
+        if self.manner.by_hand:
+            self.wait_rest()
+        self.terminal.press("Enter")
+
+    def wait_rest(self) -> None:
+        """Gemini CLI echoes a key before its handlers know of it, and an Enter within 30 ms of
+        one is a part of a paste."""
+        own = [
+            each.pid for each in self.instance.processes() if self.kind in command_line(each.pid)
+        ]
+        for _ in range(3):
+            time.sleep(0.04)
+            until(lambda: not any(map(has_work, own)), "the agent to rest")
 
     def turn(self, prompt: str, shows: str, frame="shop") -> dict:
         self.submit(prompt)
