@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from swbctl import output
 from switchboard.api.async_client import AsyncClient
-from switchboard.api.connection import UNLESS_STOPPED
+from switchboard.api.connection import UNLESS_STOPPED, Start
 from switchboard.api.requests.hosts import VisitRoute
 from switchboard.errors import SwitchboardError
 from switchboard.model.hosts import Visit
@@ -61,12 +61,14 @@ async def _wait(visit: Visit) -> tuple[list[str], bool]:
 
 
 async def _route(client: AsyncClient, visit: Visit) -> list[str]:
+    start: Start = True
     while True:
         try:
-            return await client.call(VisitRoute(visit, wait=True), start=UNLESS_STOPPED)
+            return await client.call(VisitRoute(visit, wait=True), start=start)
         except SwitchboardError as error:
             if error.code != "backend_lost":
                 raise
+        start = UNLESS_STOPPED
 
 
 async def _explain(client: AsyncClient, visit: Visit) -> None:
