@@ -59,6 +59,9 @@ def test_after_a_stop_nothing_starts_it_and_no_event_is_lost(instance, desk):
 def test_a_hook_starts_it_when_the_keeper_is_gone_too(instance, desk):
     desk.open()
     pane = instance.pane("shop")
+    instance.run("backend", "stop")
+    instance.terminal("-m", "switchboard_app.backend", program=sys.executable)  # it is not reaped
+    until(lambda: backend(instance), "that backend")
     keeper = instance.tmux("display-message", "-p", "-t", "=holding:^", "#{pane_pid}")
     psutil.Process(int(keeper)).kill()
     instance.kill_backend()

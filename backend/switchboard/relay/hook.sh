@@ -20,7 +20,10 @@ if [ "$1" = wait ]; then
 fi
 
 run=$folder/../../run
-backend_lives() { read -r backend <"$run/pid" && kill -0 "$backend"; } 2>/dev/null
+backend_lives() { # one that nobody has reaped still takes a signal, but has no folder
+    read -r backend <"$run/pid" && kill -0 "$backend" &&
+        { [ -e "/proc/$backend/cwd" ] || [ ! -d /proc/self ]; }
+} 2>/dev/null
 
 if [ "$1" = call ]; then
     # An agent whose calls are refused gives up on the server, so none is made while it is away.
