@@ -20,6 +20,7 @@ class Link:
         self._nudged = nudged
         self._loop = asyncio.get_running_loop()
         self._pipes: dict[str, int] = {}
+        self._openings: list[asyncio.TimerHandle] = []
         self._hold(folder.gate)
         if (nudge := self._hold(folder.nudge)) is not None:
             self._loop.add_reader(nudge, lambda: (os.read(nudge, 1 << 16), nudged()))
@@ -41,11 +42,16 @@ class Link:
         self._loop.add_writer(pipe, send)
         send()
 
-    def open_gate(self, after: float = 0.0) -> None:
+    def open_gate(self, *, after: float) -> None:
         if self.folder.gate in self._pipes:
-            self._loop.call_later(after, self._open_gate)
+            self._openings.append(self._loop.call_later(after, self.open_gate_now))
 
-    def _open_gate(self) -> None:
+    def keep_gate(self) -> None:
+        """Call off every opening that has yet to come."""
+        while self._openings:
+            self._openings.pop().cancel()
+
+    def open_gate_now(self) -> None:
         with suppress(FileNotFoundError):
             os.rename(self.folder.gate, just_opened := Path(f"{self.folder.gate}-opened"))
             self._loop.call_later(_TAKING_IN, lambda: just_opened.unlink(missing_ok=True))

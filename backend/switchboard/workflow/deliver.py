@@ -83,9 +83,12 @@ async def _reason_to_wait(
         return Wait("the agent is asking a question")
     if not launch.activity.idle or launch.expected_session or not host.tmux.connected:
         return Wait("the agent is starting" if pulse is Pulse.STARTING else "the agent is busy")
-    if host.processes[frame.id].link.folder.gated and (left := launch.left_to_connect(time.time())):
-        host.stir_in(left)  # it looks idle, but takes no prompt until it has its tools
-        return Wait("the agent is starting")
+    if host.processes[frame.id].link.folder.gated:  # it looks idle, but has no tools yet
+        # Once a hook has been heard, the gate is sure to open.
+        if left := launch.left_to_connect(time.time()):
+            host.stir_in(left)
+        if left or launch.activity.pid:
+            return Wait("the agent is starting")
     if not PROVIDERS[launch.kind].takes_control_turns or host.state.prepared(frame.id):
         return Wait("a move comes first")
     if holder := foreground.obstacle(host, frame):

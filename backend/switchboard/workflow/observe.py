@@ -63,9 +63,6 @@ async def _observe(host: Host, launch: Launch) -> bool:
     parsed = (provider.event(entry.body, entry.at, entry.pid) for entry in page.entries)
     events = [event for event in parsed if event]
 
-    if events:  # it is up, and may never ask for its tools
-        process.link.open_gate(after=_GATE_LIMIT)
-
     activity = launch.activity
     outcomes: list[TurnOutcome] = []
     for event in events:
@@ -78,6 +75,12 @@ async def _observe(host: Host, launch: Launch) -> bool:
         activity = _noting_end(activity, after, outcomes)
         for pid in filter(None, (reading.job, *(each.pid for each in reading.background))):
             tracking.follow_job(host, launch, pid)
+
+    was_asking = launch.activity.pulse is Pulse.DIALOG
+    if activity.pulse is Pulse.DIALOG:  # a person may take any time, and tools are loaded after
+        process.link.keep_gate()
+    elif events or (was_asking and activity.pid):  # it is up, and may never ask for its tools
+        process.link.open_gate(after=_GATE_LIMIT)
 
     if activity != launch.activity or page.frontier != launch.frontier:
         async with host.store.transaction(durable=_is_precious(events)) as change:

@@ -25,7 +25,7 @@ async def let_in(host: Host, launch: Launch) -> None:
     rests, deadline = 0, time.monotonic() + _LONGEST_INTAKE
     while (live := host.state.launch(launch.id)) and (process := host.processes.get(live.frame)):
         if rests == _RESTS or time.monotonic() > deadline or not process.link.folder.gated:
-            return process.link.open_gate()
+            return process.link.open_gate_now()
         await asyncio.sleep(_BETWEEN_LOOKS)
         rests += not processes.has_work(process.inside or live.activity.pid or live.pid)
     return None
