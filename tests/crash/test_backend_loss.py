@@ -59,6 +59,7 @@ def test_after_a_stop_nothing_starts_it_and_no_event_is_lost(instance, desk):
 def test_a_hook_starts_it_when_the_keeper_is_gone_too(instance, desk):
     desk.open()
     pane = instance.pane("shop")
+    desk.turn("shop", "hello")  # after which no gate holds a prompt until a backend has come
     instance.run("backend", "stop")
     instance.terminal("-m", "switchboard_app.backend", program=sys.executable)  # it is not reaped
     until(lambda: backend(instance), "that backend")
